@@ -1,0 +1,17 @@
+"""The built-in methods and metrics, offered through the same hooks as anyone's."""
+
+from clustep.algorithms.kmeans import kmeans
+from clustep.algorithms.metrics import METRICS
+from clustep.plugins import Algorithm, Metric, hookimpl
+
+
+@hookimpl
+def clustep_algorithms() -> list[Algorithm]:
+    return [
+        kmeans,
+    ]
+
+
+@hookimpl
+def clustep_metrics() -> list[Metric]:
+    return METRICS

@@ -1,0 +1,117 @@
+"""Turns what happens to a partition into the steps of a round."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clustep.algorithms.kmeans.assigning import Assignment
+from clustep.algorithms.kmeans.moving import Move
+from clustep.plugins import (
+    Assign,
+    Centres,
+    Change,
+    Floats,
+    Highlight,
+    Partition,
+    Reassigned,
+    Restart,
+    Step,
+    Table,
+    Text,
+    joined,
+    later,
+    say,
+    sentences,
+)
+
+MOST_ROWS_IN_SUM = 2000
+
+
+class Story:
+    def __init__(self, data: Table, clusters: Partition) -> None:
+        self._data, self._clusters = data, clusters
+        self._figure = say("SSE") if clusters.centre.power == 2 else say("total distance")
+
+    def assigned(self, round_number: int, changed: Reassigned) -> Step:
+        clusters = self._clusters
+        self._round = Assignment(
+            self._data, clusters.metric, clusters.centres, round_number, changed
+        )
+        return self._with_objective(self._round.step())
+
+    def restarted(self, restart: Restart) -> Step:
+        name, centres = self._data.names[restart.row], self._clusters.centres
+        text = sentences(
+            say(
+                "Cluster {j} is empty: it has no points. It restarts at {name}, "
+                "the point farthest from its own centre.",
+                j=restart.cluster + 1,
+                name=name,
+            ),
+            say("It is a tie, which goes to the earliest row.") if restart.was_tie else None,
+        )
+        working = [
+            self._round.distance_line(restart.row, restart.old_cluster),
+            say("μ{j} = {centre}", j=restart.cluster + 1, centre=centres[restart.cluster]),
+        ]
+        self._round = replace(self._round, restarts=(*self._round.restarts, restart))
+        changes: list[Change] = [Assign(restart.cluster, [restart.row]), Centres(centres)]
+        marks = [Highlight(restart.row)]
+        step = Step(2, text, changes, marks=marks, stage=self._round.stage, working=working)
+        return self._with_objective(step)
+
+    def moved(self, before: Floats) -> Step:
+        clusters = self._clusters
+        self._move = Move(self._round, clusters.centre, before, clusters.centres, clusters.sizes())
+        return self._with_objective(self._move.step())
+
+    def tested(self, last_round: bool) -> Step:
+        changed, rounds = len(self._round.changed.rows), self._round.number
+        if changed == 0:
+            text = say(
+                "No point changed cluster, so k-means has converged in {n} rounds.", n=rounds
+            )
+        elif last_round:
+            text = say(
+                "Stopped by --max-iter after {n:round|rounds}: k-means did not converge.", n=rounds
+            )
+        elif rounds == 1:
+            text = say("Every point has just got its first cluster, so go round again.")
+        else:
+            text = say("{n:point|points} changed cluster, so go round again.", n=changed)
+        return Step(
+            4,
+            text,
+            stage=self._round.stage,
+            notes=[text] if changed and last_round else [],
+            working=later(_objective_working, self._move, self._figure, self._objective),
+            sheet=later(self._move.sheet),
+        )
+
+    def _with_objective(self, step: Step) -> Step:
+        self._objective = self._clusters.objective()
+        return replace(step, figures={self._figure.template: self._objective})
+
+
+def _objective_working(move: Move, figure: Text, objective: float) -> list[Text]:
+    data, metric, power = move.round.data, move.round.metric, move.centre.power
+    if len(data) > MOST_ROWS_IN_SUM:
+        return [say("{figure} = {total}", figure=figure, total=objective)]
+    labels, lines, totals = move.round.final_labels(), [], []
+    for j, centre in enumerate(move.after):
+        terms = metric(centre, data.points[labels == j]) ** power
+        totals.append(terms.sum())
+        lines.append(
+            say(
+                "cluster {j}: Σ d{power} = {sum}",
+                j=j + 1,
+                power="²" if power == 2 else "",
+                sum=_added(terms),
+            )
+        )
+    return [*lines, say("{figure} = {total}", figure=figure, total=_added(np.array(totals)))]
+
+
+def _added(terms: Floats) -> Text:
+    written = [joined(" + ", terms, most=12)] if len(terms) > 1 else []
+    return joined(" = ", [*written, terms.sum()])

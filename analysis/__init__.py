@@ -1,0 +1,1 @@
+"""What starts runs and judges them: scores, choosing k, starts, comparison, conformance."""

@@ -1,0 +1,120 @@
+"""The last step of every run: the clusters, their profiles and, with directions, their ranking."""
+
+import numpy as np
+
+from clustep.analysis.profiles import Profiles, level_names, profiles
+from clustep.core.changes import NOISE, UNASSIGNED
+from clustep.core.exhibits import Cell, Pages, Row, Sheet
+from clustep.core.lazy import later
+from clustep.core.numbers import operand
+from clustep.core.run import Run
+from clustep.core.state import State
+from clustep.core.step import Step
+from clustep.core.table import Table
+from clustep.core.text import Text, joined, literal, point, say, sentences
+
+MOST_DESCRIBED = 12
+
+
+def conclusion(run: Run) -> Step:
+    data, state = run.setup.data, run.result
+    noise = np.count_nonzero(state.labels == NOISE)
+    left = np.count_nonzero(state.labels == UNASSIGNED)
+    figure = next((literal(name) for name in run.figures), None)
+    text = sentences(
+        say("Result: {n:cluster|clusters}.", n=state.count),
+        say("{n:row is|rows are} noise.", n=noise) if noise else None,
+        say("{n:row is|rows are} in no cluster.", n=left) if left else None,
+        figure and say("{figure} = {value}.", figure=figure, value=run.objective),
+        _verdict(data, state) if _ranked(data, state) else None,
+    )
+    return Step(
+        0,
+        text,
+        stage=say("result"),
+        working=later(_working, data, state),
+        sheet=later(_sheet, data, state) if data.kind == "points" and state.count else None,
+    )
+
+
+def _ranked(data: Table, state: State) -> bool:
+    return data.directions is not None and 1 < state.count <= MOST_DESCRIBED
+
+
+def _verdict(data: Table, state: State) -> Text:
+    found = profiles(data, state.labels)
+    assert found.scores is not None and data.directions is not None
+    best, worst = found.order[0], found.order[-1]
+    levels = level_names(state.count)
+    lead = (found.z_scores[worst] - found.z_scores[best]) * np.array(data.directions)
+    stronger = [data.columns[j] for j in np.flatnonzero(lead > 1e-12).tolist()]
+    ranks = [
+        say("{level}: cluster {j}", level=level, j=found.clusters[place] + 1)
+        for level, place in zip(levels, found.order)
+    ]
+    tied = np.diff(np.sort(found.scores)).min() < 1e-12
+    return sentences(
+        say("Ranked by mean oriented z-score, {ranks}.", ranks=joined(say("; "), ranks)),
+        say("Equal scores are a tie, which goes to the earlier cluster.") if tied else None,
+        say("Yet the {level} does better in {columns}.", level=levels[-1], columns=stronger)
+        if stronger
+        else None,
+    )
+
+
+def _working(data: Table, state: State) -> list[Text]:
+    lines: list[Text] = []
+    for j in np.flatnonzero(np.bincount(state.labels[state.labels >= 0]))[:MOST_DESCRIBED]:
+        rows = np.flatnonzero(state.labels == j)
+        names = data.group(rows, most=16)
+        lines.append(say("cluster {j} ({n:row|rows}): {names}", j=j + 1, n=len(rows), names=names))
+    if state.count > MOST_DESCRIBED:
+        lines.append(say("… and {n} more clusters", n=state.count - MOST_DESCRIBED))
+    if len(noise := np.flatnonzero(state.labels == NOISE)):
+        lines.append(say("noise: {names}", names=data.group(noise, most=16)))
+    if data.shift is not None and state.centres and not state.space.embedded:
+        for j, centre in enumerate(data.unscaled(state.centres.points[:MOST_DESCRIBED]), 1):
+            written = point(map(data.written, range(len(centre)), centre))
+            lines.append(say("μ{j} in the original units = {centre}", j=j, centre=written))
+    return [*lines, *_scores(data, profiles(data, state.labels))] if _ranked(data, state) else lines
+
+
+def _scores(data: Table, found: Profiles) -> list[Text]:
+    assert found.scores is not None and data.directions is not None
+    lower = [name for name, direction in zip(data.columns, data.directions) if direction < 0]
+    lines: list[Text] = [
+        say(
+            "score of cluster {j} = ({terms}) / {n} = {score}",
+            j=found.clusters[place] + 1,
+            terms=joined(" + ", map(operand, found.z_scores[place] * data.directions), most=16),
+            n=len(data.columns),
+            score=found.scores[place],
+        )
+        for place in found.order
+    ]
+    method = say("Each term is the cluster's mean z-score in a column (deviations divide by n).")
+    turned = say("Its sign is turned where lower is better: {columns}.", columns=lower)
+    return [*lines, sentences(method, turned if lower else None)]
+
+
+def _sheet(data: Table, state: State) -> Sheet:
+    found, ranked = profiles(data, state.labels), _ranked(data, state)
+    title = say("Cluster means, in the original units")
+    names = [say("cluster"), say("rows"), *data.columns, *([say("score")] if ranked else [])]
+    if state.count > len(data.columns) + 1:
+        return Sheet(title, names, Pages(state.count, later(_cluster_rows, data, found, ranked)))
+    # Few clusters read better side by side.
+    header, *rows = zip(names, *_cluster_rows(data, found, ranked, 0, state.count))
+    return Sheet(title, header, rows)
+
+
+def _cluster_rows(data: Table, found: Profiles, ranked: bool, start: int, stop: int) -> list[Row]:
+    rows: list[Row] = []
+    order = found.order if ranked else np.arange(len(found.clusters))
+    for rank, place in enumerate(order[start:stop], start):
+        j = int(found.clusters[place])
+        name = joined(" ", [j + 1, level_names(len(order))[rank]]) if ranked else j + 1
+        means = map(data.written, range(len(data.columns)), found.means[place])
+        score = [found.scores[place]] if ranked and found.scores is not None else []
+        rows.append([Cell(name, cluster=j), int(found.sizes[place]), *means, *score])
+    return rows

@@ -1,0 +1,62 @@
+"""What each cluster is like, and which is best when columns have a better direction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints
+from clustep.core.table import Table
+from clustep.core.text import Text, say
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """A row for each of `clusters`: the labels that have rows."""
+
+    clusters: Ints
+    sizes: Ints
+    means: Floats
+    """In the user's own units."""
+    z_scores: Floats
+    """The mean z-score in each column, dividing by n."""
+    scores: Floats | None
+    """The mean of the z-scores turned so that higher is better; None without directions."""
+
+    @property
+    def order(self) -> Ints:
+        """Positions from the best cluster to the worst, or as they come if unranked."""
+        if self.scores is None:
+            return np.arange(len(self.clusters))
+        return np.argsort(-self.scores.round(12), kind="stable")
+
+    @property
+    def ranking(self) -> list[int] | None:
+        return None if self.scores is None else self.clusters[self.order].tolist()
+
+
+def profiles(data: Table, labels: Ints) -> Profiles:
+    # Rows in no cluster count toward each column's mean and deviation, in a slot of their own.
+    slots = np.maximum(labels, -1).astype(np.intp) + 1
+    counts = np.bincount(slots)
+    clusters = np.flatnonzero(counts[1:])
+    sizes = counts[clusters + 1]
+    means, z_scores = np.zeros((2, len(clusters), len(data.columns)))
+    for j, column in enumerate(data.values.T):
+        # From the first value, so that a constant column has a deviation of exactly zero.
+        offsets = column - column[0]
+        mean_offsets = np.bincount(slots, offsets)[clusters + 1] / sizes
+        means[:, j] = column[0] + mean_offsets
+        z_scores[:, j] = (mean_offsets - offsets.mean()) / (offsets.std() or 1)
+    directions = data.directions
+    scores = None if directions is None else (z_scores * np.array(directions)).mean(axis=1)
+    return Profiles(clusters, sizes, data.unscaled(means), z_scores, scores)
+
+
+def level_names(count: int) -> Sequence[Text]:
+    """What to call ranked clusters, best first."""
+    if count == 2:
+        return [say("high level"), say("low level")]
+    if count == 3:
+        return [say("high level"), say("middle level"), say("low level")]
+    return [say("level {n}", n=place) for place in range(1, count + 1)]

@@ -1,0 +1,126 @@
+"""A recipe: all that decides a run, as plain values that can be changed, saved and sent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from clustep.analysis.conclusion import conclusion
+from clustep.core.algorithm import Algorithm
+from clustep.core.errors import Refusal
+from clustep.core.metric import Metric, given_distances
+from clustep.core.run import Run, Setup
+from clustep.core.step import Step, Steps
+from clustep.core.table import Table
+from clustep.core.text import say
+from clustep.datasets.preparing import Missing, Scale, prepare
+from clustep.plugins.registry import Registry
+
+USUAL_METRIC = "euclidean"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    algorithm: str
+    table: Table
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Only those that the user gave, as typed or as values."""
+    metric: str | None = None
+    scale: Scale = "none"
+    missing: Missing = "drop"
+    seed: int = 0
+
+    def start(self, registry: Registry) -> Run:
+        """The run, yet to be computed. What can be refused at once is."""
+        algorithm = registry.algorithm(self.algorithm)
+        _check_table(algorithm, self.table, registry)
+        data, preparation = prepare(self.table, self.scale, self.missing)
+        metric = self._metric(algorithm, data, registry)
+        parameters = algorithm.parse(self.parameters, data)
+        setup = Setup(algorithm, metric, self.table, data, parameters, self.seed)
+        return Run(setup, lambda run: _steps(run, preparation))
+
+    def run(self, registry: Registry) -> Run:
+        """The finished run."""
+        return self.start(registry).finished()
+
+    def changed(self, **parameters: Any) -> "Recipe":
+        """This recipe with other parameters; None puts one back to its default."""
+        merged = {**self.parameters, **parameters}
+        return replace(self, parameters={k: v for k, v in merged.items() if v is not None})
+
+    def with_k(self, algorithm: Algorithm, k: int | None) -> "Recipe":
+        """This recipe asking for k clusters, without what would say otherwise."""
+        placed = [each.name for each in algorithm.parameters if each.kind in ("rows", "points")]
+        return self.changed(**dict.fromkeys([*placed, "threshold"]), k=k)
+
+    def using(self, algorithm: Algorithm, registry: Registry) -> "Recipe":
+        """This recipe for another algorithm, keeping the parameters and metric that suit it."""
+        parameters = {k: v for k, v in self.parameters.items() if algorithm.parameter(k)}
+        metric = registry.metrics.get((self.metric or "").partition(":")[0])
+        kept = self.metric if metric and algorithm.accepts(metric) else None
+        return replace(self, algorithm=algorithm.name, parameters=parameters, metric=kept)
+
+    def _metric(self, algorithm: Algorithm, data: Table, registry: Registry) -> Metric:
+        if data.kind == "distances":
+            if self.metric:
+                raise Refusal(
+                    say(
+                        "This table holds distances already, so --metric does not apply. "
+                        "Leave it out, or use --as points."
+                    )
+                )
+            return given_distances(data).fitted(data)
+        name, colon, argument = (self.metric or USUAL_METRIC).partition(":")
+        metric = registry.metric(name).fitted(data, argument if colon else None)
+        if not algorithm.accepts(metric):
+            if algorithm.needs == "euclidean":
+                need = say("Euclidean distance")
+            else:
+                need = say("a metric with a centre that minimises it")
+            raise Refusal(
+                say(
+                    "{algorithm} needs {need}, which {metric} is not. Use --metric {others}.",
+                    algorithm=algorithm.name,
+                    need=need,
+                    metric=metric.name,
+                    others=[k for k, each in registry.metrics.items() if algorithm.accepts(each)],
+                )
+            )
+        return metric
+
+
+def _check_table(algorithm: Algorithm, table: Table, registry: Registry) -> None:
+    if table.kind == "distances" and algorithm.needs != "distances":
+        raise Refusal(
+            say(
+                "{algorithm} needs coordinates, but this table holds distances. "
+                "These work on distances: {others}.",
+                algorithm=algorithm.name,
+                others=[k for k, each in registry.algorithms.items() if each.needs == "distances"],
+            )
+        )
+    if algorithm.max_rows is not None and len(table) > algorithm.max_rows:
+        raise Refusal(
+            say(
+                "{algorithm} takes at most {most} rows, and this table has {n}. "
+                "Use --sample {most} to cluster a random part of it.",
+                algorithm=algorithm.name,
+                most=algorithm.max_rows,
+                n=len(table),
+            )
+        )
+
+
+def _steps(run: Run, preparation: Sequence[Step]) -> Steps:
+    setup = run.setup
+    arguments = {
+        each.name: each.argument(setup.parameters[each.name], setup.data)
+        for each in setup.algorithm.parameters
+    }
+    yield from preparation
+    yield from setup.algorithm(
+        setup.data, setup.metric, np.random.default_rng(setup.seed), **arguments
+    )
+    yield conclusion(run)

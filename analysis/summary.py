@@ -1,0 +1,65 @@
+"""A finished run as plain data, for `--json`."""
+
+from typing import Any
+
+import numpy as np
+
+from clustep.analysis.profiles import profiles
+from clustep.core.run import Run
+from clustep.core.text import render
+
+FORMAT = 1
+MOST_STEPS = 2000
+
+
+def chosen_steps(count: int, most: int | None) -> list[int]:
+    """Every step's index or, past `most` of them, those of the first and the last."""
+    if most is None or count <= most:
+        return list(range(count))
+    return [*range(most // 2), *range(count - most // 2, count)]
+
+
+def run_summary(run: Run, language: str = "en", full: bool = False) -> dict[str, Any]:
+    setup, data = run.setup, run.setup.data
+    names = np.array(list(data.names), dtype=object)
+    centres, linkage = run.centres, run.linkage
+    optional = {
+        "objective": run.objective,
+        "centres": None if centres is None else centres.tolist(),
+        "original_centres": None
+        if centres is None or data.shift is None
+        else data.unscaled(centres).tolist(),
+        "ranking": None if data.directions is None else profiles(data, run.labels).ranking,
+        "linkage": None if linkage is None else linkage.tolist(),
+    }
+    return {
+        "format": FORMAT,
+        "algorithm": setup.algorithm.name,
+        "metric": setup.metric.name,
+        "parameters": dict(setup.parameters),
+        "seed": setup.seed,
+        "names": names.tolist(),
+        "columns": list(data.columns),
+        "labels": run.labels.tolist(),
+        "clusters": [names[rows].tolist() for rows in run.result.clusters()],
+        **{key: value for key, value in optional.items() if value is not None},
+        "notes": [render(note, language) for note in run.notes],
+        "step_count": len(run),
+        "steps": [
+            _step(run, index, language, full)
+            for index in chosen_steps(len(run), None if full else MOST_STEPS)
+        ],
+    }
+
+
+def _step(run: Run, index: int, language: str, full: bool) -> dict[str, Any]:
+    step = run[index]
+    working = {"working": [render(line, language) for line in run.working(index)]} if full else {}
+    return {
+        "number": index + 1,
+        "line": int(step.line),
+        "stage": render(step.stage, language),
+        "text": render(step.text, language),
+        "figures": dict(step.figures),
+        **working,
+    }

@@ -1,0 +1,1 @@
+"""Step through clustering algorithms: the picture, the pseudocode and the arithmetic."""

@@ -1,0 +1,74 @@
+"""The commands. Each lives in a module of its own name, imported only when it is used."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+COMMANDS = ("run", "show")
+
+EXAMPLES = """\b
+Examples:
+  clustep                                      the app, on a gallery of examples
+  clustep show kmeans athletes --k 2           the app, on one run
+  clustep run kmeans my.csv --k 3              the worked solution as text
+  clustep run single-linkage salesmen --metric manhattan --k 3 --json
+  clustep run kmeans --help                    the options of one algorithm
+"""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        from clustep.core.errors import unknown
+        from clustep.core.text import say
+
+        if cmd_name not in COMMANDS:
+            raise unknown(say("command"), cmd_name, COMMANDS)
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0].startswith("-"):  # Options alone are for the gallery.
+            return "show", self.get_command(ctx, "show"), args
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    "clustep",
+    cls=_Commands,
+    invoke_without_command=True,
+    epilog=EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"], "ignore_unknown_options": True},
+)
+@click.version_option(package_name="clustep")
+@click.pass_context
+def clustep(context: click.Context) -> None:
+    """Step through clustering algorithms, with the picture, pseudocode and arithmetic together."""
+    if context.invoked_subcommand is None:
+        show = import_module(f"{__name__}.show").command
+        show.invoke(show.make_context("show", [], context))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """The `clustep` command. A refusal exits with 2, and a fault in a plugin with 1."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    try:
+        clustep(arguments, "clustep")
+    except Exception as error:
+        from clustep.cli.request import language_in
+        from clustep.core.errors import Problem, Refusal
+        from clustep.core.text import render
+
+        if not isinstance(error, Problem):
+            raise
+        click.echo(f"clustep: {render(error.text, language_in(arguments))}", err=True)
+        sys.exit(2 if isinstance(error, Refusal) else 1)

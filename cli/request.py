@@ -1,0 +1,143 @@
+"""Commands that take the shared options, and what those options add up to."""
+
+import itertools
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, ClassVar
+
+import click
+
+from clustep.analysis.recipe import Recipe
+from clustep.cli import options
+from clustep.core.language import LANGUAGES, local_language
+from clustep.core.parameters import Parameter
+from clustep.core.table import Table
+from clustep.core.text import Text, render, say
+from clustep.datasets.loading import load
+from clustep.datasets.reading import Reading
+from clustep.plugins.registry import Registry, load_registry
+from clustep.views.ascii import to_ascii
+
+
+@dataclass(frozen=True)
+class Request:
+    """The shared options of one command line. A command gets it as its first argument."""
+
+    registry: Registry
+    language: str
+    options: dict[str, Any]
+    parameters: dict[str, Any]
+
+    @property
+    def ascii(self) -> bool:
+        return bool(self.options["ascii"])
+
+    @property
+    def seed(self) -> int:
+        return int(self.options["seed"])
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(**{each.name: self.options[each.name] for each in fields(Reading)})
+
+    def table(self, source: str) -> Table:
+        return load(source, self.reading, self.registry.datasets, self.seed)
+
+    def recipe(self, algorithm: str, source: str | Table) -> Recipe:
+        self.registry.algorithm(algorithm)  # A wrong name is refused before a long read.
+        return Recipe(
+            algorithm,
+            source if isinstance(source, Table) else self.table(source),
+            self.parameters,
+            self.options["metric"],
+            self.options["scale"] or "none",
+            self.options["missing"] or "drop",
+            self.seed,
+        )
+
+    def echo(self, text: Text = "", err: bool = False) -> None:
+        """Print one line in the user's language."""
+        line = render(text, self.language)
+        click.echo(to_ascii(line) if self.ascii else line, err=err)
+
+    def echo_json(self, value: object) -> None:
+        click.echo(json.dumps(value, ensure_ascii=self.ascii, allow_nan=False))
+
+
+class Command(click.Command):
+    """A command with the options that any command takes."""
+
+    shared: ClassVar[list[click.Option]] = options.ANY_COMMAND
+    _flags: Sequence[click.Option] = ()
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*self._flags, *super().get_params(ctx), *self.shared]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Plugins declare flags, so they are loaded before the line is parsed.
+        files = [Path(file) for file in _values_of("--plugin", args)]
+        self._registry = load_registry(files, third_party="--no-plugins" not in args)
+        self._flags = self._algorithm_flags(args)
+        ctx.ignore_unknown_options = False
+        return super().parse_args(ctx, args)
+
+    def _algorithm_flags(self, args: list[str]) -> list[click.Option]:
+        return []
+
+    def invoke(self, ctx: click.Context) -> Any:
+        shared = {str(each.name): ctx.params.pop(str(each.name)) for each in self.shared}
+        given = {str(each.name): ctx.params.pop(str(each.name)) for each in self._flags}
+        parameters = {k.removeprefix("_"): v for k, v in given.items() if v is not None}
+        request = Request(self._registry, shared["lang"] or local_language(), shared, parameters)
+        for name, reason in self._registry.failures if self.name != "plugins" else ():
+            failure = say("The plugin {name} was not loaded: {reason}", name=name, reason=reason)
+            request.echo(failure, err=True)
+        assert self.callback is not None
+        return ctx.invoke(self.callback, request, **ctx.params)
+
+
+class DataCommand(Command):
+    """A command that reads a table."""
+
+    shared: ClassVar[list[click.Option]] = [*options.DATA, *options.ANY_COMMAND]
+
+
+class RunCommand(Command):
+    """A command that runs an algorithm on a table, with a flag for each declared parameter."""
+
+    shared: ClassVar[list[click.Option]] = [*options.METRIC, *DataCommand.shared]
+
+    def _algorithm_flags(self, args: list[str]) -> list[click.Option]:
+        # Every algorithm's flags are accepted, so that the algorithm itself can say which it takes.
+        algorithms = sorted(self._registry.algorithms.values(), key=lambda each: each.name in args)
+        flags = {
+            parameter.flag: _flag(parameter, hidden=algorithm.name not in args)
+            for algorithm in algorithms
+            for parameter in algorithm.parameters
+        }
+        taken = {flag for option in (*self.params, *self.shared) for flag in option.opts}
+        return [option for flag, option in flags.items() if flag not in taken]
+
+
+def _flag(parameter: Parameter, hidden: bool) -> click.Option:
+    usual = parameter.typed(parameter.default)
+    about = parameter.about.help + (f" [default: {usual}]" if usual else "")
+    name = f"_{parameter.name}"
+    if parameter.kind == "bool":
+        pair = f"{parameter.flag}/--no{parameter.flag[1:]}"
+        return click.Option([pair, name], default=None, help=about, hidden=hidden)
+    metavar = "|".join(map(str, parameter.choices)) or parameter.kind.upper()
+    return click.Option([parameter.flag, name], metavar=metavar, help=about, hidden=hidden)
+
+
+def language_in(arguments: Sequence[str]) -> str:
+    """The language that a command line asks for, even one that does not parse."""
+    asked = [each for each in _values_of("--lang", arguments) if each in LANGUAGES]
+    return asked[-1] if asked else local_language()
+
+
+def _values_of(flag: str, arguments: Sequence[str]) -> list[str]:
+    words = [part for each in arguments for part in each.split("=", int(each.startswith("--")))]
+    return [value for name, value in itertools.pairwise(words) if name == flag]

@@ -1,0 +1,37 @@
+"""`clustep run`: the worked solution as text or JSON."""
+
+import click
+
+from clustep.analysis.summary import run_summary
+from clustep.cli.request import Request, RunCommand
+from clustep.views.worked import worked_solution
+
+EXAMPLES = """\b
+Examples:
+  clustep run kmeans athletes --k 2
+  clustep run kmeans my.csv --start A,B --max-iter 1 --into
+  clustep run single-linkage salesmen --metric manhattan --threshold 3 --json
+"""
+
+
+@click.command("run", cls=RunCommand, epilog=EXAMPLES)
+@click.argument("algorithm")
+@click.argument("data")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
+@click.option("--into", is_flag=True, help="Write out the finer steps too.")
+@click.option("--full", is_flag=True, help="Leave out no step or row of a long run.")
+def command(
+    request: Request, algorithm: str, data: str, as_json: bool, into: bool, full: bool
+) -> None:
+    """Print the worked solution.
+
+    DATA is a file, - for standard input, or a bundled name. Name an ALGORITHM before --help to
+    see its own options.
+    """
+    run = request.recipe(algorithm, data).start(request.registry).compute()
+    if as_json:
+        request.echo_json(run_summary(run.finished(), request.language, full))
+    elif len(run):  # The steps before a fault are still worth reading.
+        for line in worked_solution(run, request.language, request.ascii, into, full):
+            click.echo(line)
+    run.finished()

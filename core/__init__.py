@@ -1,0 +1,1 @@
+"""Tables, steps, runs and messages: what every other folder is built from."""

@@ -1,0 +1,84 @@
+"""An algorithm: a generator of steps, and what its signature and docstring declare."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from clustep.core.errors import unknown
+from clustep.core.metric import Metric
+from clustep.core.parameters import Parameter, declared_by
+from clustep.core.step import Yielded
+from clustep.core.table import Table
+from clustep.core.text import Message, literal, say
+
+Needs = Literal["distances", "coordinates", "centre", "euclidean"]
+"""What an algorithm relies on. Only "distances" lets it run on a table of distances."""
+
+Generator = Callable[..., Iterable[Yielded]]
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    name: str
+    function: Generator
+    about: Message
+    pseudocode: tuple[Message, ...]
+    parameters: tuple[Parameter, ...]
+    needs: Needs = "coordinates"
+    max_rows: int | None = None
+
+    def __call__(
+        self, data: Table, metric: Metric, rng: np.random.Generator, **parameters: Any
+    ) -> Iterable[Yielded]:
+        return self.function(data, metric, rng, **parameters)
+
+    def accepts(self, metric: Metric) -> bool:
+        if self.needs == "euclidean":
+            return metric.norm == 2
+        return self.needs != "centre" or metric.centre is not None
+
+    def parameter(self, name: str) -> Parameter | None:
+        return next((each for each in self.parameters if each.name == name), None)
+
+    def parse(self, given: Mapping[str, Any], data: Table) -> dict[str, Any]:
+        """Every parameter's value, checked, with defaults for those not given."""
+        for name in given:
+            if not self.parameter(name):
+                kind = say("{algorithm} parameter", algorithm=self.name)
+                raise unknown(kind, name.replace("_", "-"), [p.flag[2:] for p in self.parameters])
+        return {each.name: each.parse(given.get(each.name), data) for each in self.parameters}
+
+
+def algorithm(
+    name: str | None = None, *, needs: Needs = "coordinates", max_rows: int | None = None
+) -> Callable[[Generator], Algorithm]:
+    """Declare a generator function `(data, metric, rng, *, parameters)` to be an algorithm.
+
+    The first line of its docstring says what it is, and the numbered lines are its pseudocode.
+    """
+    if callable(name):
+        raise TypeError("write @algorithm() with its brackets")
+
+    def declare(function: Generator) -> Algorithm:
+        docstring = inspect.getdoc(function) or ""
+        lines = re.findall(r"^\s*\d+\.\s+(.+)$", docstring, re.MULTILINE)
+        if not lines:
+            raise TypeError(
+                f"{function.__name__} needs pseudocode: numbered lines in its docstring, "
+                "such as '1. Choose the centres'"
+            )
+        return Algorithm(
+            name or function.__name__.replace("_", "-"),
+            function,
+            literal(docstring.partition("\n")[0]),
+            tuple(map(literal, lines)),
+            declared_by(function),
+            needs,
+            max_rows,
+        )
+
+    return declare

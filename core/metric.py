@@ -1,0 +1,110 @@
+"""A way to measure distance, and what an algorithm may rely on it for."""
+
+from collections.abc import Callable, Collection
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustep.core.arrays import Floats
+from clustep.core.errors import Fault, Refusal
+from clustep.core.table import Table
+from clustep.core.text import Text, joined, say
+
+_EPSILON = float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Centre:
+    """The point that minimises the sum of distances, each raised to `power`."""
+
+    of: Callable[[Floats], Floats]
+    power: int
+    name: Text = "centre"
+    formula: Callable[[Floats], Text] | None = None
+    """One column's values, worked into that coordinate of the centre, short of the result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """`pairwise(a, b)` gives the distance from each of the points `a` to each of `b`."""
+
+    name: str
+    pairwise: Callable[[Floats, Floats], Floats]
+    formula: Callable[[Floats, Floats], Text] | None = None
+    """The distance between two points with the numbers filled in, short of the result."""
+    _: KW_ONLY
+    about: Text = ""
+    centre: Centre | None = None
+    norm: float | None = None
+    """p, if this is the p-norm of the difference. It allows k-d trees and shapes the marks."""
+    properties: Collection[str] = ("symmetric", "identity")
+    """What the checks hold it to: any of "symmetric", "identity" and "triangle"."""
+    fit: "Callable[[Metric, Table, str | None], Metric] | None" = None
+    """Adapts the metric to a table and to what follows the colon in `name:3`, or refuses them."""
+    tolerance: float = 0.0
+    """Distances this close are equal but for rounding. Set from the data when a run starts."""
+
+    def __call__(self, a: ArrayLike, b: ArrayLike) -> Floats:
+        """Distances between two lists of points. A single point gives one dimension fewer."""
+        first, second = np.asarray(a, np.float64), np.asarray(b, np.float64)
+        left, right = np.atleast_2d(first, second)
+        found = np.asarray(self.pairwise(left, right), np.float64)
+        if found.shape != (len(left), len(right)):
+            raise Fault(
+                say(
+                    "The metric {name} gave an array of shape {got}, not {wanted}.",
+                    name=self.name,
+                    got=str(found.shape),
+                    wanted=str((len(left), len(right))),
+                )
+            )
+        return found.reshape(first.shape[:-1] + second.shape[:-1])
+
+    def between(self, a: ArrayLike, b: ArrayLike) -> float:
+        """The distance between two points."""
+        return float(self(a, b))
+
+    def worked(self, a: Floats, b: Floats) -> Text:
+        """The distance between two points as a learner would write it out."""
+        formula = [self.formula(a, b)] if self.formula else []
+        return joined(" = ", [*formula, self.between(a, b)])
+
+    def fitted(self, data: Table, argument: str | None = None) -> "Metric":
+        """This metric ready for `data`, with a tolerance that suits its scale."""
+        if argument is not None and not self.fit:
+            raise Refusal(say("The metric {name} takes no value after a colon.", name=self.name))
+        metric = self.fit(self, data, argument) if self.fit else self
+        from_first = metric(data.points[0], data.points)
+        if not np.isfinite(from_first).all():
+            raise Refusal(
+                say(
+                    "The {metric} distance between rows {a} and {b} is not a finite number. "
+                    "Check their values, or choose another --metric.",
+                    metric=metric.name,
+                    a=data.names[0],
+                    b=data.names[int(np.isfinite(from_first).argmin())],
+                )
+            )
+        return replace(metric, tolerance=_rounding_error(data, float(from_first.max())))
+
+
+def _rounding_error(data: Table, reach: float) -> float:
+    """Error from arithmetic, plus that from storing numbers far larger than their spread."""
+    offset = 0.0
+    if data.kind == "points":
+        ends = np.array([(column.min(), column.max()) for column in data.values.T])
+        varying = ends[ends[:, 0] < ends[:, 1]]
+        if len(varying):
+            offset = float(np.abs(varying).max() / np.ptp(varying, axis=1).max())
+    return reach * _EPSILON * (256 + 2 * offset)
+
+
+def given_distances(data: Table) -> Metric:
+    """The metric of a table of distances: it looks them up."""
+    return Metric("given", partial(_look_up, data.values), about=say("the table's own distances"))
+
+
+def _look_up(distances: Floats, a: Floats, b: Floats) -> Floats:
+    return distances[np.ix_(a[:, 0].astype(np.intp), b[:, 0].astype(np.intp))]

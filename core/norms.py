@@ -1,0 +1,16 @@
+"""The p-norm distances, which several metrics and fast paths share."""
+
+import numpy as np
+
+from clustep.core.arrays import Floats
+
+_WORTH_IMPORTING_SCIPY = 100_000  # Fewer numbers than this take less time than the import.
+
+
+def norm_distances(p: float, a: Floats, b: Floats) -> Floats:
+    """The p-norm of the difference between each of `a` and each of `b`."""
+    if a.size * len(b) < _WORTH_IMPORTING_SCIPY:
+        return np.asarray(np.linalg.norm(a[:, None] - b, ord=p, axis=2))
+    from scipy.spatial.distance import cdist
+
+    return cdist(a, b, "minkowski", p=p)

@@ -1,0 +1,118 @@
+"""A table ready for clustering: named rows of numbers, or the distances between named rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, overload
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints, floats, frozen, settle
+from clustep.core.numbers import clock, number
+from clustep.core.text import Joined, Text, joined
+
+Role = Literal["name", "feature", "label", "ignored"]
+
+
+@dataclass(frozen=True)
+class Numbered(Sequence[str]):
+    """The names 1, 2, 3 and so on, without a million strings in memory."""
+
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        found = range(1, self.size + 1)[index]
+        return list(map(str, found)) if isinstance(found, range) else str(found)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(str, range(1, self.size + 1))
+
+
+class Original(Protocol):
+    """The cells as they stood in the user's file, with the rows and columns that were left out."""
+
+    @property
+    def header(self) -> Sequence[str]: ...
+    @property
+    def roles(self) -> Sequence[Role]: ...
+    @property
+    def kept(self) -> Ints:
+        """For each row of the table, its row here."""
+
+    def __len__(self) -> int: ...
+    def rows(self, start: int, stop: int) -> list[list[str]]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`values` has a row for each name and a column for each of `columns`."""
+
+    values: Floats
+    names: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    kind: Literal["points", "distances"] = "points"
+    title: str = ""
+    reference: Sequence[str] | None = None
+    """A known class for each row, "" where it is not known. It is never clustered."""
+    directions: Sequence[int] | None = None
+    """For each column, 1 if higher is better and -1 if lower is."""
+    times: frozenset[str] = frozenset()
+    """The columns whose numbers are seconds, shown as 3:42.2."""
+    notes: Sequence[Text] = ()
+    original: Original | None = None
+    shift: Floats | None = None
+    divisor: Floats | None = None
+    """Set by scaling: `values` is (the user's numbers - shift) / divisor."""
+
+    def __post_init__(self) -> None:
+        values = floats(self.values)
+        names = self.names if len(self.names) else Numbered(len(values))
+        numbered = [f"x{column + 1}" for column in range(values.shape[1])]
+        columns = names if self.kind == "distances" else tuple(self.columns or numbered)
+        if values.shape != (len(names), len(columns)):
+            raise ValueError(
+                f"values of shape {values.shape} do not fit "
+                f"{len(names)} names and {len(columns)} columns"
+            )
+        settle(self, values=values, names=names, columns=columns)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def points(self) -> Floats:
+        """What a metric measures between. A table of distances has row numbers for points."""
+        if self.kind == "distances":
+            return frozen(np.arange(len(self), dtype=np.float64)[:, None])
+        return self.values
+
+    def group(self, rows: Iterable[int], most: int | None = 8) -> Joined:
+        """The names of `rows` in braces, as {A, B, C}."""
+        every = rows if isinstance(rows, np.ndarray) else list(rows)
+        if most is not None and len(every) > most:
+            names = [*(self.names[row] for row in every[: most - 2]), "…", self.names[every[-1]]]
+        else:
+            names = [self.names[row] for row in every]
+        return joined("", ["{", joined(", ", names), "}"])
+
+    def unscaled(self, points: Floats) -> Floats:
+        """`points` in the user's own units."""
+        if self.shift is None or self.divisor is None:
+            return points
+        return points * self.divisor + self.shift
+
+    def scaled(self, points: Floats) -> Floats:
+        """`points`, given in the user's own units, in those of `values`."""
+        if self.shift is None or self.divisor is None:
+            return points
+        return (points - self.shift) / self.divisor
+
+    def written(self, column: int, value: float) -> str:
+        """A value in the user's own units, in the form that its column was typed in."""
+        return clock(value) if self.columns[column] in self.times else number(value)

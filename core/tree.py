@@ -1,0 +1,131 @@
+"""A tree of merges, laid out so that any cut of it takes one pass over the rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints
+
+
+class Forest:
+    """Takes merges as they come, each named by any row of its two clusters."""
+
+    def __init__(self, size: int) -> None:
+        self._head = list(range(size))  # leads to the cluster's earliest row
+        self._node = list(range(size))
+        self._sizes = [1] * size
+        self._children: list[int] = []
+        self._heights: list[float] = []
+
+    def __len__(self) -> int:
+        return len(self._heights)
+
+    def merge(self, pairs: Ints, heights: Floats) -> "Forest":
+        head, node, sizes, children = self._head, self._node, self._sizes, self._children
+        for a, b in zip(*pairs.T.tolist()):
+            while head[a] != a:
+                head[a] = a = head[head[a]]
+            while head[b] != b:
+                head[b] = b = head[head[b]]
+            if a == b:
+                raise ValueError("a Merge joins two rows that are in one cluster already")
+            if b < a:
+                a, b = b, a
+            left, right = node[a], node[b]
+            head[b], node[a] = a, len(sizes)
+            children += left, right
+            sizes.append(sizes[left] + sizes[right])
+        self._heights += heights.tolist()
+        return self
+
+    def tree(self) -> "Tree":
+        size, count = len(self._head), len(self._heights)
+        children = np.array(self._children[: 2 * count], dtype=np.intp).reshape(-1, 2)
+        sizes, heights = np.array(self._sizes[: size + count]), np.array(self._heights[:count])
+        return Tree(size, children, sizes, heights)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """As in SciPy, node `r` is row `r` and node `size + i` is what merge `i` makes.
+
+    With fewer than `size - 1` merges it has several roots.
+    """
+
+    size: int
+    children: Ints
+    """The two nodes that each merge joins, the one with the earlier row first."""
+    sizes: Ints
+    """The number of rows under each node."""
+    heights: Floats
+
+    def __len__(self) -> int:
+        return len(self.heights)
+
+    @cached_property
+    def linkage(self) -> Floats:
+        """The tree in SciPy's form."""
+        return np.column_stack([np.sort(self.children), self.heights, self.sizes[self.size :]])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each node's rows begin in `order`."""
+        parent = np.arange(len(self.sizes))
+        offset = np.zeros_like(parent)
+        parent[self.children] = self.size + np.arange(len(self))[:, None]
+        offset[self.children[:, 1]] = self.sizes[self.children[:, 0]]
+        # Sum the offsets up to each root, doubling the stride, as a chain may be very deep.
+        while not np.array_equal(above := parent[parent], parent):
+            offset, parent = offset + offset[parent], above
+        roots, earliest = np.unique(parent[: self.size], return_index=True)
+        roots = roots[earliest.argsort()]
+        root_start = np.zeros_like(parent)
+        root_start[roots] = self.sizes[roots].cumsum() - self.sizes[roots]
+        return offset + root_start[parent]
+
+    @cached_property
+    def order(self) -> Ints:
+        """The rows from left to right in the dendrogram."""
+        order = np.empty(self.size, dtype=np.intp)
+        order[self.starts[: self.size]] = np.arange(self.size)
+        return order
+
+    def members(self, node: int) -> Ints:
+        """The rows under `node`, in row order."""
+        return np.sort(self.order[self.starts[node] : self.starts[node] + self.sizes[node]])
+
+    def boundaries(self, made: int) -> Ints:
+        """Where each cluster begins in `order`, after the first `made` merges."""
+        begins = np.ones(self.size, dtype=bool)
+        begins[self.starts[self.children[:made, 1]]] = False
+        return np.flatnonzero(begins)
+
+    def labels(self, made: int) -> Ints:
+        """Each row's cluster after the first `made` merges, numbered by earliest row."""
+        earliest = self._least(np.arange(self.size), made)
+        return np.asarray((np.cumsum(earliest == np.arange(self.size)) - 1)[earliest])
+
+    def colours(self, made: int) -> Ints:
+        """As `labels`, but numbered so that the larger cluster keeps its number in a merge."""
+        return self._least(self._seniority, made)
+
+    @cached_property
+    def _seniority(self) -> Ints:
+        """For each row, how early its colour appears as the tree is undone from the top."""
+        sizes = self.sizes[self.children]
+        swap = (sizes[:, 1] > sizes[:, 0])[:, None]
+        larger, smaller = np.where(swap, self.children[:, ::-1], self.children).T
+        bearer = np.concatenate([np.arange(self.size), larger])
+        while not np.array_equal(lower := bearer[bearer], bearer):
+            bearer = lower
+        seniority = np.full(self.size, -1)
+        seniority[bearer[smaller]] = self.size - 1 - np.arange(len(self))
+        seniority[seniority < 0] = np.arange(self.size - len(self))
+        return seniority
+
+    def _least(self, values: Ints, made: int) -> Ints:
+        """For each row, the least of `values` in its cluster."""
+        begins = self.boundaries(made)
+        least = np.minimum.reduceat(values[self.order], begins)
+        return np.repeat(least, np.diff(begins, append=self.size))[self.starts[: self.size]]

@@ -1,0 +1,1 @@
+"""Readers for users' tables, their preparation, and the bundled data."""

@@ -1,0 +1,117 @@
+"""All that a plugin author needs to import. The built-in methods use nothing else."""
+
+from clustep.core.algorithm import Algorithm, algorithm
+from clustep.core.arrays import Bools, Floats, Ints, frozen
+from clustep.core.changes import (
+    NOISE,
+    UNASSIGNED,
+    Assign,
+    Centres,
+    Change,
+    Coordinates,
+    Memberships,
+    Merge,
+    Roles,
+    Split,
+)
+from clustep.core.dataset import Dataset
+from clustep.core.errors import Refusal
+from clustep.core.exhibits import Cell, Curve, Grid, Pages, Row, Sheet
+from clustep.core.lazy import Later, later
+from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
+from clustep.core.metric import Centre, Metric
+from clustep.core.norms import norm_distances
+from clustep.core.numbers import difference, number, operand
+from clustep.core.parameters import About, Points, Rows
+from clustep.core.partition import Partition, Reassigned, Restart, by_earliest_row
+from clustep.core.progress import progress
+from clustep.core.questions import Calculate, Pick, Question
+from clustep.core.step import Series, Step, Steps, inside
+from clustep.core.table import Table
+from clustep.core.text import Message, Text, joined, listed, point, say, sentences
+from clustep.core.ties import (
+    Choice,
+    break_tie,
+    breaking_ties,
+    largest,
+    nearest,
+    replaying,
+    smallest,
+)
+from clustep.core.tree import Forest, Tree
+from clustep.plugins.hooks import hookimpl
+
+__all__ = [
+    "NOISE",
+    "UNASSIGNED",
+    "About",
+    "Algorithm",
+    "Assign",
+    "Bools",
+    "Calculate",
+    "Cell",
+    "Centre",
+    "Centres",
+    "Change",
+    "Choice",
+    "Circles",
+    "Coordinates",
+    "Curve",
+    "Dataset",
+    "Ellipses",
+    "Floats",
+    "Forest",
+    "Grid",
+    "Highlight",
+    "Ints",
+    "Later",
+    "Lines",
+    "Links",
+    "Mark",
+    "Memberships",
+    "Merge",
+    "Message",
+    "Metric",
+    "Pages",
+    "Partition",
+    "Pick",
+    "Points",
+    "Question",
+    "Reassigned",
+    "Refusal",
+    "Restart",
+    "Roles",
+    "Row",
+    "Rows",
+    "Series",
+    "Sheet",
+    "Split",
+    "Spots",
+    "Step",
+    "Steps",
+    "Table",
+    "Text",
+    "Tree",
+    "algorithm",
+    "break_tie",
+    "breaking_ties",
+    "by_earliest_row",
+    "difference",
+    "frozen",
+    "hookimpl",
+    "inside",
+    "joined",
+    "largest",
+    "later",
+    "listed",
+    "nearest",
+    "norm_distances",
+    "number",
+    "operand",
+    "point",
+    "progress",
+    "replaying",
+    "say",
+    "sentences",
+    "smallest",
+]

@@ -1,0 +1,1 @@
+"""Predictions, lessons, exercises, marking and reports."""
