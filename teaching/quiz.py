@@ -1,0 +1,185 @@
+"""Predictions: read what a learner typed, grade it, and keep the score."""
+
+import math
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from clustep.core.errors import Refusal
+from clustep.core.exhibits import Cell, Pages, Sheet
+from clustep.core.numbers import decimals_for, number
+from clustep.core.questions import Calculate, Pick, Question
+from clustep.core.text import Text, listed, point, say
+
+# Not NFKC, which would read 2² as 22.
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–。、", "--.,"
+)
+_DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
+_PLAIN = re.compile(rf"(?:(\d+):)?(?:(\d+):)?({_DECIMAL})(?:e([-+]?\d{{1,2}}))?(%?)")
+_FACTOR = rf"({_DECIMAL})|(?:({_DECIMAL})\*?)?√(?:({_DECIMAL})|\(({_DECIMAL})(?:/({_DECIMAL}))?\))"
+_LONGEST = 200
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    lines: list[Text]
+
+
+@dataclass
+class Score:
+    """The first answer to each question counts; going back and answering again does not."""
+
+    answers: dict[Hashable, bool] = field(default_factory=dict)
+
+    def record(self, key: Hashable, right: bool) -> None:
+        self.answers.setdefault(key, right)
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self.answers
+
+    @property
+    def right(self) -> int:
+        return sum(self.answers.values())
+
+    @property
+    def asked(self) -> int:
+        return len(self.answers)
+
+    @property
+    def text(self) -> Text:
+        return say("Score: {right} of {asked}.", right=self.right, asked=self.asked)
+
+
+def grade(question: Question, answer: int | str) -> Verdict:
+    """`answer` is an option's position, or typed text. Unreadable text raises Refusal."""
+    if isinstance(question, Pick):
+        return _picked(question, int(answer))
+    return _calculated(question, str(answer))
+
+
+def right_answer(question: Question) -> Text:
+    if isinstance(question, Pick):
+        return listed([question.options[each] for each in sorted(question.right)])
+    numbers = [
+        number(value, max(decimals_for(value), decimals_for(spread)))
+        if (spread := _spread(question.given, value))
+        else number(value)
+        for value in question.numbers
+    ]
+    return point(numbers) if len(numbers) > 1 else numbers[0]
+
+
+def _picked(question: Pick, chosen: int) -> Verdict:
+    if not 0 <= chosen < len(question.options):
+        raise Refusal(say("Choose one of the {n} options.", n=len(question.options)))
+    right, reasons = chosen in question.right, question.reasons
+    lines = [_outcome(question, right)]
+    if len(question.right) > 1:
+        lines.append(say("Each of these counts: {answers}.", answers=right_answer(question)))
+    if reasons and not right and reasons[chosen]:
+        lines.append(say("Yours: {reason}", reason=reasons[chosen]))
+    if reasons and (reason := reasons[chosen if right else min(question.right)]):
+        lines.append(reason if right else say("Right: {reason}", reason=reason))
+    return Verdict(right, lines)
+
+
+def _calculated(question: Calculate, answer: str) -> Verdict:
+    typed, wanted = _read(answer), question.numbers
+    if len(typed) != len(wanted):
+        raise Refusal(
+            say(
+                "The answer is {wanted:number|numbers}, and you typed {n}. "
+                "Put commas between numbers, and none inside them.",
+                wanted=len(wanted),
+                n=len(typed),
+            )
+        )
+    right = all(
+        each.stands_for(value, _spread(question.given, value)) for each, value in zip(typed, wanted)
+    )
+    lines = [_outcome(question, right)]
+    if not right:
+        lines.append(say("Yours: {reason}", reason=answer.strip()))
+    if question.reason:
+        lines.append(question.reason if right else say("Right: {reason}", reason=question.reason))
+    return Verdict(right, lines)
+
+
+def _outcome(question: Question, right: bool) -> Text:
+    if right:
+        return say("Right.")
+    return say("Not quite. The answer is {answer}.", answer=right_answer(question))
+
+
+@dataclass(frozen=True)
+class _Typed:
+    value: float
+    unit: float = 0
+    """The place of the last digit typed; 0 for a fraction or a root, which is not rounded."""
+
+    def stands_for(self, answer: float, spread: float) -> bool:
+        """Whether this is `answer` as a hand would round it. `spread` is 0 if it is not known.
+
+        Errors are judged against the spread where that is smaller than the answer, since
+        a share of 1,000,000,003 would let in any of its neighbours.
+        """
+        error = abs(self.value - answer)
+        carried = 0.002 * min(spread or abs(answer), 5)  # from rounding along the way
+        if error <= carried + 4 * math.ulp(answer) or (self.value == 0 and error < 1e-12):
+            return True
+        size = min(abs(answer), spread or (math.inf if abs(answer) < 1e9 else 1))
+        digits = f"{abs(self.value):.0f}"
+        significant = len(digits.rstrip("0"))
+        unit = self.unit
+        if unit == 1 and significant in (3, 4):  # 123,000 for 123,456
+            unit = 10 ** (len(digits) - significant)
+        return error < 0.999 * unit and error <= size * (0.05 if unit < 1 else 0.02)
+
+
+def _spread(given: Sheet | None, answer: float) -> float:
+    """The range of the narrowest column of the given numbers that has `answer` inside it."""
+    if given is None or isinstance(given.rows, Pages):
+        return 0
+    spreads = []
+    for column in zip(*given.rows):
+        values = [cell.value if isinstance(cell, Cell) else cell for cell in column]
+        numbers = [value for value in values if isinstance(value, int | float)]
+        if numbers and min(numbers) < answer < max(numbers):
+            spreads.append(max(numbers) - min(numbers))
+    return min(spreads, default=0)
+
+
+def _read(answer: str) -> list[_Typed]:
+    text = answer.translate(_HALF_WIDTH).lower().replace("sqrt", "√").replace("根号", "√").strip()
+    if text[:1] + text[-1:] in ("()", "[]"):
+        text = text[1:-1]
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*([/*])\s*|(√)\s+", r"\1\2", text[:_LONGEST]))
+    try:
+        if words and len(text) <= _LONGEST:
+            return list(map(_signed, words))
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise Refusal(say("Type numbers such as 1.5, 7/2 or √5, with commas between them."))
+
+
+def _signed(word: str) -> _Typed:
+    sign, word = (-1, word[1:]) if word[0] == "-" else (1, word.removeprefix("+"))
+    if plain := _PLAIN.fullmatch(word):
+        *clock, digits, exponent, percent = plain.groups()
+        minutes = sum(int(part) * 60**i for i, part in enumerate(filter(None, reversed(clock))))
+        power = int(exponent or 0) - 2 * len(percent)
+        value = 60 * minutes + float(f"{digits}e{power}")
+        return _Typed(sign * value, 10.0 ** (power - len(digits.partition(".")[2])))
+    above, *below = map(_factor, re.split(r"/(?![^(]*\))", word, maxsplit=1))
+    return _Typed(sign * above / math.prod(below))
+
+
+def _factor(word: str) -> float:
+    if not (found := re.fullmatch(_FACTOR, word)):
+        raise ValueError(word)
+    plain, times, root, above, below = found.groups()
+    if plain:
+        return float(plain)
+    return float(times or 1) * math.sqrt(float(root or above) / float(below or 1))

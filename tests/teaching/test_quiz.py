@@ -1,0 +1,96 @@
+import math
+
+import pytest
+
+from clustep.core.errors import Refusal
+from clustep.core.exhibits import Sheet
+from clustep.core.questions import Calculate, Pick
+from clustep.core.text import render
+from clustep.teaching.quiz import Score, grade, right_answer
+
+
+def said(verdict):
+    return [render(line) for line in verdict.lines]
+
+
+def mean_of(*values):
+    given = Sheet("", ["row", "x"], [["a", value] for value in values])
+    return Calculate("?", sum(values) / len(values), given=given)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1.5, 3.5", "(1.5 3.5)", "[3/2; 7 / 2]", "（１．５，３。５）", "1.50、3.5", "sqrt(9/4) √49/2"],
+)
+def test_a_point_may_be_typed_in_many_ways(typed):
+    assert grade(Calculate("?", [1.5, 3.5]), typed).right
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (
+            math.sqrt(5),
+            ["√5", "sqrt(5)", "根号5", "2.2", "2.24", "2.23"],
+            ["2", "5", "2.25", "-√5"],
+        ),
+        (math.sqrt(8), ["2√2", "2*sqrt(2)", "4/√2"], ["√2"]),
+        (-1.25, ["−1.25", "-5/4", "-1.3"], ["1.25", "-1", "-1.4"]),
+        (10.5, ["10.5", "21/2"], ["10", "11", "10.4"]),
+        (1000, ["1000", "1e3"], ["1001", "999"]),
+        (0.0012345, ["0.0012", "1.23e-3"], ["0", "0.001", "0.002"]),
+        (123456.7, ["123457", "123500", "123000", "1.23e5"], ["123459", "100000"]),
+        (222.2, ["3:42.2", "222"], ["3:24.2"]),
+        (0.865, ["86.5%"], ["86.5"]),
+        (1e-17, ["0"], ["0.1"]),
+        (1700000001.5, ["1700000001.5"], ["1700000000", "1700000001", "1700000003", "1.7e9"]),
+    ],
+)
+def test_hand_rounding_counts_and_other_numbers_do_not(answer, right, wrong):
+    question = Calculate("?", answer)
+    assert [typed for typed in right + wrong if grade(question, typed).right] == right
+
+
+@pytest.mark.parametrize("offset", [0, 2000, 10**6, 10**12])
+def test_an_offset_does_not_widen_the_tolerance(offset):
+    question = mean_of(offset + 1, offset + 2, offset + 4)
+    assert grade(question, f"{offset + 2}.33").right
+    for wrong in (offset, offset + 2, offset + 3, f"{offset + 2}.5"):
+        assert not grade(question, str(wrong)).right
+
+
+def test_the_answer_shown_is_one_that_counts():
+    question = mean_of(100.0001, 100.0002, 100.0004)
+    assert grade(question, render(right_answer(question))).right
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "two", "1/0", "2²", "nan", "inf", "1+1", "√-1", "1,5", "9" * 500, "exit()", "-"]
+)
+def test_unreadable_text_is_refused_rather_than_marked_wrong(typed):
+    with pytest.raises(Refusal):
+        grade(Calculate("?", 2), typed)
+
+
+def test_a_wrong_pick_stands_beside_the_right_one():
+    question = Pick("?", ["A", "B"], [1], ["d = 5", "d = 3"])
+    assert said(grade(question, 0)) == [
+        "Not quite. The answer is B.",
+        "Yours: d = 5",
+        "Right: d = 3",
+    ]
+    assert said(grade(question, 1)) == ["Right.", "d = 3"]
+
+
+def test_every_tied_answer_counts():
+    question = Pick("?", ["A", "B", "C"], [0, 2])
+    assert [grade(question, each).right for each in range(3)] == [True, False, True]
+    assert "Each of these counts: A, C." in said(grade(question, 2))
+
+
+def test_only_the_first_answer_to_a_question_scores():
+    score = Score()
+    for key, right in [("a", False), ("a", True), ("b", True)]:
+        score.record(key, right)
+    assert render(score.text) == "Score: 1 of 2."
+    assert "a" in score and "c" not in score
