@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from clustep.core.arrays import Floats
 from clustep.core.errors import Fault, Refusal
 from clustep.core.table import Table
-from clustep.core.text import Text, joined, say
+from clustep.core.text import Message, Text, joined, say
 
 _EPSILON = float(np.finfo(np.float64).eps)
 
@@ -24,6 +24,8 @@ class Centre:
     name: Text = "centre"
     formula: Callable[[Floats], Text] | None = None
     """One column's values, worked into that coordinate of the centre, short of the result."""
+    objective: Message | None = None
+    """What that sum is called, if it has a name of its own, such as SSE."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +75,8 @@ class Metric:
 
     def fitted(self, data: Table, argument: str | None = None) -> "Metric":
         """This metric ready for `data`, with a tolerance that suits its scale."""
-        if argument is not None and not self.fit:
-            raise Refusal(say("The metric {name} takes no value after a colon.", name=self.name))
+        if not self.fit:
+            no_argument(self, argument)
         metric = self.fit(self, data, argument) if self.fit else self
         from_first = metric(data.points[0], data.points)
         if not np.isfinite(from_first).all():
@@ -87,7 +89,14 @@ class Metric:
                     b=data.names[int(np.isfinite(from_first).argmin())],
                 )
             )
-        return replace(metric, tolerance=_rounding_error(data, float(from_first.max())))
+        least = metric.tolerance if self.fit else 0.0  # `fit` may know of more rounding.
+        return replace(metric, tolerance=max(least, _rounding_error(data, float(from_first.max()))))
+
+
+def no_argument(metric: Metric, argument: str | None) -> None:
+    """Refuse a value after the colon, for a metric that takes none."""
+    if argument is not None:
+        raise Refusal(say("The metric {name} takes no value after a colon.", name=metric.name))
 
 
 def _rounding_error(data: Table, reach: float) -> float:

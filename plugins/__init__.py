@@ -19,7 +19,7 @@ from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Curve, Grid, Pages, Row, Sheet
 from clustep.core.lazy import Later, later
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
-from clustep.core.metric import Centre, Metric
+from clustep.core.metric import Centre, Metric, no_argument
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import difference, number, operand
 from clustep.core.parameters import About, Points, Rows
@@ -105,6 +105,7 @@ __all__ = [
     "later",
     "listed",
     "nearest",
+    "no_argument",
     "norm_distances",
     "number",
     "operand",

@@ -30,7 +30,9 @@ MOST_ROWS_IN_SUM = 2000
 class Story:
     def __init__(self, data: Table, clusters: Partition) -> None:
         self._data, self._clusters = data, clusters
-        self._figure = say("SSE") if clusters.centre.power == 2 else say("total distance")
+        self._figure = clusters.centre.objective or (
+            say("total distance") if clusters.centre.power == 1 else say("total squared distance")
+        )
 
     def assigned(self, round_number: int, changed: Reassigned) -> Step:
         clusters = self._clusters

@@ -1,5 +1,19 @@
 """The built-in metrics."""
 
-from clustep.algorithms.metrics.norms import euclidean, manhattan
+from clustep.algorithms.metrics.angles import correlation, cosine
+from clustep.algorithms.metrics.covariance import mahalanobis
+from clustep.algorithms.metrics.matching import hamming, jaccard
+from clustep.algorithms.metrics.norms import chebyshev, euclidean, manhattan, minkowski, sqeuclidean
 
-METRICS = [euclidean, manhattan]
+METRICS = [
+    euclidean,
+    manhattan,
+    sqeuclidean,
+    chebyshev,
+    minkowski,
+    cosine,
+    correlation,
+    mahalanobis,
+    hamming,
+    jaccard,
+]

@@ -1,54 +1,63 @@
 """Metrics that measure the length of the difference between two points."""
 
+import math
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
+from clustep.algorithms.metrics.centres import MEAN, MEDIAN
+from clustep.algorithms.metrics.common import TRUE_METRIC, kernel, terms
+from clustep.plugins import Floats, Metric, Refusal, Table, Text, difference, norm_distances, say
 
-from clustep.plugins import (
-    Centre,
-    Floats,
-    Metric,
-    Text,
-    difference,
-    joined,
-    norm_distances,
-    operand,
-    say,
-)
-
-TRUE_METRIC = ("symmetric", "identity", "triangle")
-MOST_TERMS = 16
+USUAL_P = 3.0
+LARGEST_P = 20  # Higher powers of ordinary numbers overflow, or vanish.
 
 
-def terms(pattern: str, a: Floats, b: Floats, separator: str = " + ") -> Text:
+def _differences(pattern: str, a: Floats, b: Floats, separator: str = " + ") -> Text:
     """`pattern` around the difference in each column."""
-    return joined(separator, map(pattern.format, map(difference, a, b)), MOST_TERMS)
-
-
-def _mean(points: Floats) -> Floats:
-    # From the first point, so that large offsets and constant columns lose nothing.
-    return np.asarray(points[0] + (points - points[0]).mean(axis=0))
-
-
-def _mean_formula(values: Floats) -> Text:
-    added = joined(" + ", map(operand, values.tolist()), MOST_TERMS)
-    return say("({added}) / {n}", added=added, n=len(values))
-
-
-def _median(points: Floats) -> Floats:
-    return np.asarray(np.median(points, axis=0))
-
-
-def _median_formula(values: Floats) -> Text:
-    return say("median({values})", values=joined(", ", np.sort(values), MOST_TERMS))
+    return terms(lambda x, y: pattern.format(difference(x, y)), a, b, separator=separator)
 
 
 def _euclidean_formula(a: Floats, b: Floats) -> Text:
-    return say("√({terms}) = √{total}", terms=terms("({})²", a, b), total=((a - b) ** 2).sum())
+    squares = _differences("({})²", a, b)
+    return say("√({terms}) = √{total}", terms=squares, total=((a - b) ** 2).sum())
 
 
-MEAN = Centre(_mean, 2, say("mean"), _mean_formula)
-MEDIAN = Centre(_median, 1, say("median"), _median_formula)
+def _chebyshev_formula(a: Floats, b: Floats) -> Text:
+    return say("max({terms})", terms=_differences("|{}|", a, b, ", "))
+
+
+def _minkowski_formula(p: float, a: Floats, b: Floats) -> Text:
+    return say(
+        "({terms})^(1/{p:g}) = {total}^(1/{p:g})",
+        terms=_differences(f"|{{}}|^{p:g}", a, b),
+        total=(abs(a - b) ** p).sum(),
+        p=p,
+    )
+
+
+def _with_p(metric: Metric, data: Table, argument: str | None) -> Metric:
+    try:
+        p = USUAL_P if argument is None else float(argument)
+    except ValueError:
+        p = math.nan
+    if not 1 <= p <= LARGEST_P:
+        raise Refusal(
+            say(
+                "minkowski takes a p from 1 to {most}, as in minkowski:3, not “{given}”. "
+                "For an infinite p, use chebyshev.",
+                most=LARGEST_P,
+                given=argument,
+            )
+        )
+    return replace(
+        metric,
+        name=f"minkowski:{p:g}",
+        pairwise=partial(norm_distances, p),
+        formula=partial(_minkowski_formula, p),
+        centre={1.0: MEDIAN, 2.0: MEAN}.get(p),
+        norm=p,
+    )
+
 
 euclidean = Metric(
     "euclidean",
@@ -62,9 +71,33 @@ euclidean = Metric(
 manhattan = Metric(
     "manhattan",
     partial(norm_distances, 1),
-    partial(terms, "|{}|"),
+    partial(_differences, "|{}|"),
     about=say("The sum of the differences: a walk along city blocks."),
     centre=MEDIAN,
     norm=1,
     properties=TRUE_METRIC,
+)
+sqeuclidean = Metric(
+    "sqeuclidean",
+    partial(kernel, "sqeuclidean"),
+    partial(_differences, "({})²"),
+    about=say("The square of the straight line, which makes far points count for more."),
+    centre=replace(MEAN, power=1),
+)
+chebyshev = Metric(
+    "chebyshev",
+    partial(norm_distances, math.inf),
+    _chebyshev_formula,
+    about=say("The largest difference in any one column."),
+    norm=math.inf,
+    properties=TRUE_METRIC,
+)
+minkowski = Metric(
+    "minkowski",
+    partial(norm_distances, USUAL_P),
+    partial(_minkowski_formula, USUAL_P),
+    about=say("Differences to the power p, as in minkowski:3. 1 is Manhattan and 2 is Euclidean."),
+    norm=USUAL_P,
+    properties=TRUE_METRIC,
+    fit=_with_p,
 )
