@@ -21,6 +21,13 @@ class Message:
 
     template: str
     values: tuple[tuple[str, "Value"], ...] = ()
+    own: tuple[tuple[str, str], ...] = ()
+    """Templates by language that its author supplies, as a lesson's does."""
+
+    def template_in(self, language: str) -> str:
+        if self.own:
+            return dict(self.own).get(language, self.template)
+        return catalogue(language).get(self.template, self.template)
 
     def __str__(self) -> str:
         return render(self)
@@ -97,9 +104,9 @@ def render(value: Value, language: str = "en") -> str:
     match value:
         case str():
             return printable(value)
-        case Message(template, values):
+        case Message(_, values):
             filled = {name: _Filled(each, language) for name, each in values}
-            return printable(catalogue(language).get(template, template).format_map(filled))
+            return printable(value.template_in(language).format_map(filled))
         case Joined(separator, parts):
             return render(separator, language).join(render(part, language) for part in parts)
         case int():
