@@ -1,0 +1,48 @@
+"""`clustep lesson`: list the lessons, or play one."""
+
+from pathlib import Path
+
+import click
+
+from clustep.cli.request import Command, Request
+from clustep.core.text import joined, say
+from clustep.teaching.lesson import bundled_lesson, bundled_lessons, read_lesson
+from clustep.teaching.lesson_text import lesson_lines
+
+EXAMPLES = """\b
+Examples:
+  clustep lesson
+  clustep lesson athletes --lang zh
+  clustep lesson mine.toml --text
+"""
+
+
+@click.command("lesson", cls=Command, epilog=EXAMPLES)
+@click.argument("name", metavar="[NAME|FILE]", required=False)
+@click.option("--text", is_flag=True, help="Print the lesson instead of playing it.")
+def command(request: Request, name: str | None, text: bool) -> None:
+    """List the lessons, or play one. A run saved in the app is a lesson too."""
+    if name is None:
+        _list(request)
+        return
+    path = Path(name)
+    if path.suffix or path.is_file():
+        lesson = read_lesson(path, request.registry)
+    else:
+        lesson = bundled_lesson(name, request.registry)
+    if text:
+        for line in list(lesson_lines(lesson, request.registry, request.language)):
+            request.echo(line)
+    else:
+        from clustep.tui.launch import open_lesson
+
+        open_lesson(request.registry, lesson, language=request.language, ascii=request.ascii)
+
+
+def _list(request: Request) -> None:
+    lessons = bundled_lessons()
+    width = max(map(len, lessons))
+    for name, title in lessons.items():
+        request.echo(joined("  ", [name.ljust(width), title]))
+    request.echo()
+    request.echo(say("Play one with: clustep lesson NAME"))

@@ -1,0 +1,131 @@
+"""The data of a lesson: bundled, typed as CSV, or a table saved exactly."""
+
+import io
+from typing import Any, get_args
+
+import numpy as np
+import tomli_w
+
+from clustep.core.arrays import Floats
+from clustep.core.language import LANGUAGES
+from clustep.core.table import Numbered, Table
+from clustep.core.text import render, say
+from clustep.datasets.loading import Pasted, load, load_bundled
+from clustep.datasets.preparing import Missing
+from clustep.datasets.reading import Reading
+from clustep.plugins.registry import Registry
+from clustep.teaching.lesson_fields import Fields
+
+_LISTS = ("columns", "lower-is-better", "higher-is-better")
+_READING = (*_LISTS, "names", "labels", "as", "missing", "transpose", "header", "sample", "seed")
+_EXACT = ("title", "kind", "names", "columns", "reference", "directions", "times", "notes")
+
+
+def read_table(name: str, fields: Fields, registry: Registry) -> Table:
+    if "values" in fields:
+        return _exact(fields.only("values", *_EXACT))
+    key = "bundled" if "bundled" in fields else "csv"
+    source, reading = fields.only(key, *_READING).need(key, str), _reading(fields)
+    seed = read_seed(fields)
+    with fields.placing():
+        if key == "bundled":
+            return load_bundled(source, registry.datasets, reading, seed)
+        return load(Pasted(source, name), reading, {}, seed)
+
+
+def read_seed(fields: Fields) -> int:
+    return _at_least(fields, "seed", 0) or 0
+
+
+def _at_least(fields: Fields, key: str, least: int) -> int | None:
+    found: int | None = fields.get(key, int)
+    if found is not None and found < least:
+        raise fields.refusal(
+            say("It must be {kind}.", kind=say("at least {limit}", limit=least)), key
+        )
+    return found
+
+
+def _reading(fields: Fields) -> Reading:
+    lists: dict[str, Any] = {
+        key.replace("-", "_"): fields.several(key, str) or None for key in _LISTS
+    }
+    return Reading(
+        names=fields.get("names", str),
+        labels=fields.get("labels", str),
+        kind=fields.choice("as", ("points", "distances", "similarities")),
+        missing=fields.choice("missing", get_args(Missing)),
+        transpose=fields.get("transpose", bool, default=False),
+        header=fields.get("header", bool),
+        sample=_at_least(fields, "sample", 1),
+        **lists,
+    )
+
+
+def _exact(fields: Fields) -> Table:
+    values, kind = _values(fields), fields.choice("kind", ("points", "distances"), "points")
+    height, width = values.shape
+    if kind == "distances" and not (np.array_equal(values, values.T) and values.min() >= 0):
+        raise fields.refusal(say("Distances must be symmetric and not negative."), "values")
+
+    def each(key: str, count: int, kind: type = str) -> tuple[Any, ...]:
+        found = tuple(fields.several(key, kind))
+        if key in fields and len(found) != count:
+            reason = say("It has {n} entries, but the values need {m}.", n=len(found), m=count)
+            raise fields.refusal(reason, key)
+        return found
+
+    directions = each("directions", width, int)
+    if not set(directions) <= {1, -1}:
+        raise fields.refusal(say("Each is 1 if higher is better, or -1."), "directions")
+    return Table(
+        values,
+        each("names", height),
+        each("columns", width),
+        kind,
+        fields.get("title", str, default=""),
+        each("reference", height) or None,
+        directions or None,
+        frozenset(fields.several("times", str)),
+        tuple(fields.texts("notes")),
+    )
+
+
+def _values(fields: Fields) -> Floats:
+    text = fields.need("values", str)
+    try:
+        if text.strip():
+            values = np.loadtxt(io.StringIO(text), ndmin=2, comments=None)
+            if not np.isinf(values).any():
+                return values
+    except ValueError:
+        pass
+    reason = say("It must hold rows of equal length, of numbers with spaces between them.")
+    raise fields.refusal(reason, "values")
+
+
+def written_table(table: Table) -> str:
+    """The keys of a [data.NAME] table that gives back `table` to the last bit.
+
+    The cells that were not clustered stay out: a saved run is made to be handed round.
+    """
+    described = {
+        "title": table.title,
+        "kind": table.kind,
+        "columns": list(table.columns) if table.kind == "points" else [],
+        "directions": [] if table.directions is None else list(map(int, table.directions)),
+        "times": sorted(table.times),
+        "names": [] if isinstance(table.names, Numbered) else list(table.names),
+        "reference": [] if table.reference is None else list(table.reference),
+    }
+    notes = [
+        ", ".join(tomli_w.dumps({each: render(note, each)}).strip() for each in LANGUAGES)
+        for note in table.notes
+    ]
+    # By hand, because a literal string is read and written many times faster than an array.
+    rows = "\n".join(" ".join(map(repr, row)) for row in table.values.tolist())
+    return (
+        tomli_w.dumps({key: value for key, value in described.items() if value})
+        + ("notes = [\n" + "".join(f"    {{ {n} }},\n" for n in notes) + "]\n" if notes else "")
+        + f"values = '''\n{rows}\n'''\n"
+    )
