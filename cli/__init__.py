@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("run", "show")
+COMMANDS = ("run", "show", "judge", "choose-k", "starts", "compare")
 
 EXAMPLES = """\b
 Examples:

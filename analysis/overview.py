@@ -1,0 +1,74 @@
+"""Every method's result on the same data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from clustep.analysis.agreement import adjusted_rand
+from clustep.analysis.pairwise import silhouettes
+from clustep.analysis.recipe import Recipe
+from clustep.analysis.scores import sampling_note
+from clustep.core.changes import NOISE
+from clustep.core.errors import Problem
+from clustep.core.exhibits import Sheet
+from clustep.core.progress import progress
+from clustep.core.run import Run
+from clustep.core.text import say, sentences
+from clustep.plugins.registry import Registry
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One method's finished `run`, or else the `problem` that stopped it."""
+
+    recipe: Recipe
+    run: Run | None = None
+    problem: Problem | None = None
+
+
+def overview(recipe: Recipe, registry: Registry) -> Iterator[Entry]:
+    """`recipe` first, then each other method, asked for as many clusters if it can be."""
+    current = _tried(recipe, registry)
+    yield current
+    k = (current.run.result.count or None) if current.run else recipe.parameters.get("k")
+    others = [each for each in registry.algorithms.values() if each.name != recipe.algorithm]
+    for done, algorithm in enumerate(others):
+        progress(done, len(others))
+        usual = replace(recipe, parameters={}).using(algorithm, registry)
+        entry = _tried(usual.changed(k=k) if algorithm.parameter("k") else usual, registry)
+        asked = entry.run and entry.run.setup.parameters.get("k")
+        # More clusters than k shows that k counts something else, such as neighbours.
+        misread = entry.run and isinstance(asked, int) and entry.run.result.count > asked
+        yield _tried(usual, registry) if misread else entry
+
+
+def _tried(recipe: Recipe, registry: Registry) -> Entry:
+    try:
+        return Entry(recipe, recipe.run(registry))
+    except Problem as problem:
+        return Entry(recipe, problem=problem)
+
+
+def overview_rows(entries: Sequence[Entry]) -> list[dict[str, object]]:
+    """The figures of each run. The Rand index is against the first of them."""
+    runs = [entry.run for entry in entries if entry.run]
+    return [
+        {
+            "algorithm": run.setup.algorithm.name,
+            "metric": run.setup.metric.name,
+            "count": run.result.count,
+            "noise": int((run.labels == NOISE).sum()),
+            "silhouette": (points := silhouettes(run.setup, run.labels)) and points.mean,
+            "adjusted_rand": adjusted_rand(runs[0].labels, run.labels),
+        }
+        for run in runs
+    ]
+
+
+def overview_sheet(entries: Sequence[Entry]) -> Sheet:
+    rows = [["–" if x is None else x for x in row.values()] for row in overview_rows(entries)]
+    header = [say("algorithm"), say("metric"), say("clusters"), say("noise"), say("silhouette")]
+    note = sentences(
+        say("The last column is the adjusted Rand index against the first row."),
+        sampling_note(len(entries[0].recipe.table)),
+    )
+    return Sheet(say("Every method"), [*header, say("agreement")], rows, note=note)

@@ -1,0 +1,107 @@
+"""The scores that need the distance between every two rows, a block of rows at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints
+from clustep.core.progress import progress
+from clustep.core.run import Setup
+from clustep.core.tree import Tree
+
+MOST_PAIRS = 100_000_000  # Every pair of 10,000 rows.
+LEAST_SAMPLE = 300
+_PAIRS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouettes:
+    """One of each for every row that was measured."""
+
+    rows: Ints
+    labels: Ints
+    within: Floats
+    """a: the mean distance to the other rows of its cluster."""
+    between: Floats
+    """b: the least mean distance to the rows of another cluster."""
+    neighbours: Ints
+    """That other cluster."""
+    values: Floats
+    """(b - a) / max(a, b), and 0 for a row that is alone in its cluster."""
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def order(self) -> Ints:
+        """Positions as a silhouette chart has them: by cluster, and the best first."""
+        return np.lexsort((-self.values, self.labels))
+
+
+def sample_size(count: int) -> int:
+    """How many of `count` rows are measured against all the others."""
+    return min(count, max(LEAST_SAMPLE, MOST_PAIRS // max(count, 1)))
+
+
+def _sample(count: int, seed: int) -> Ints:
+    return np.sort(np.random.default_rng(seed).choice(count, sample_size(count), replace=False))
+
+
+def _blocks(setup: Setup, rows: Ints, against: Ints) -> Iterator[tuple[slice, Floats]]:
+    points, height = setup.data.points, max(1, _PAIRS_AT_ONCE // len(against))
+    others = points[against]
+    for start in range(0, len(rows), height):
+        progress(start, len(rows))
+        block = slice(start, start + height)
+        yield block, setup.metric(points[rows[block]], others)
+
+
+def silhouettes(setup: Setup, labels: Ints) -> Silhouettes | None:
+    """Of the rows in clusters. None unless there are two clusters, and one with two rows."""
+    clustered = np.flatnonzero(labels >= 0)
+    clusters, slots, sizes = np.unique(labels[clustered], return_inverse=True, return_counts=True)
+    if not 1 < len(clusters) < len(clustered):
+        return None
+    chosen = _sample(len(clustered), setup.seed)
+    rows, own = clustered[chosen], slots[chosen]
+    within, between = np.zeros((2, len(rows)))
+    nearest = np.zeros(len(rows), dtype=np.intp)
+    for block, distances in _blocks(setup, rows, clustered[slots.argsort(kind="stable")]):
+        sums = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
+        mine = np.arange(len(sums)), own[block]
+        within[block] = sums[mine] / np.maximum(sizes[own[block]] - 1, 1)
+        sums[mine] = np.inf
+        means = sums / sizes
+        between[block], nearest[block] = means.min(axis=1), means.argmin(axis=1)
+    larger = np.maximum(within, between)
+    defined = (sizes[own] > 1) & (larger > setup.metric.tolerance)
+    values = np.divide(between - within, larger, out=np.zeros(len(rows)), where=defined)
+    return Silhouettes(rows, labels[rows], within, between, clusters[nearest], values)
+
+
+def cophenetic_correlation(setup: Setup, tree: Tree) -> float | None:
+    """Between two rows' distance and the height at which they join. None if either is constant."""
+    if np.ptp(tree.heights) <= setup.metric.tolerance:
+        return None
+    # Each gap between neighbouring leaves is closed by one merge; two leaves join at the last
+    # merge among the gaps between them.
+    closing = np.argsort(tree.starts[tree.children[:, 1]])
+    places = _sample(tree.size, setup.seed)
+    sums, products, origin = np.zeros(2), np.zeros((2, 2)), None
+    for block, distances in _blocks(setup, tree.order[places], tree.order):
+        for place, row in zip(places[block], distances):
+            leftward, rightward = closing[:place][::-1], closing[place:]
+            joins = np.maximum.accumulate(leftward)[::-1], np.maximum.accumulate(rightward)
+            both = np.stack([np.delete(row, place), tree.heights[np.concatenate(joins)]])
+            origin = both.mean(axis=1, keepdims=True) if origin is None else origin
+            both -= origin
+            sums += both.sum(axis=1)
+            products += both @ both.T
+    count = len(places) * (tree.size - 1)
+    covariance = products / count - np.outer(sums, sums) / count**2
+    spreads = np.sqrt(np.maximum(covariance.diagonal(), 0))
+    if spreads.min() <= setup.metric.tolerance:
+        return None
+    return float(np.clip(covariance[0, 1] / spreads[0] / spreads[1], -1, 1))

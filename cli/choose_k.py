@@ -1,0 +1,27 @@
+"""`clustep choose-k`: the elbow and the silhouette for each number of clusters."""
+
+import click
+
+from clustep.analysis.choosing import candidate_sheet, candidate_summary, choose_k
+from clustep.cli.printing import echo_sheet, echo_summary, json_option
+from clustep.cli.request import Request, RunCommand
+from clustep.views.worked import headline
+
+
+@click.command("choose-k", cls=RunCommand, epilog="Example: clustep choose-k kmeans athletes")
+@click.argument("algorithm")
+@click.argument("data")
+@click.option(
+    "--most", type=click.IntRange(2, 100), default=10, help="The largest k; 10 if not given."
+)
+@json_option
+def command(request: Request, algorithm: str, data: str, most: int, as_json: bool) -> None:
+    """Try each number of clusters, for the elbow and the silhouette."""
+    candidates = choose_k(request.recipe(algorithm, data), request.registry, most)
+    if as_json:
+        echo_summary(
+            request, algorithm=algorithm, **candidate_summary(candidates, request.language)
+        )
+        return
+    request.echo(headline(candidates[0].recipe.start(request.registry).setup))
+    echo_sheet(request, candidate_sheet(candidates))

@@ -1,0 +1,174 @@
+"""`clustep compare`: two runs side by side, or every method on one table."""
+
+import shlex
+import sys
+from dataclasses import replace
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from clustep.analysis.comparison import Comparison, compare, grouped
+from clustep.analysis.overview import Entry, overview, overview_rows, overview_sheet
+from clustep.analysis.recipe import Recipe
+from clustep.analysis.summary import run_summary
+from clustep.cli import options
+from clustep.cli.printing import echo_sheet, echo_summary, json_option
+from clustep.cli.request import Request, RunCommand
+from clustep.core.errors import Refusal
+from clustep.core.run import Run
+from clustep.core.text import Text, joined, render, say
+from clustep.views.worked import headline
+
+EXAMPLES = """\b
+Examples:
+  clustep compare single-linkage complete-linkage salesmen --k 2
+  clustep compare kmeans athletes --k 2 --versus "--metric manhattan --scale zscore"
+  clustep compare kmeans athletes --k 2 --all
+"""
+
+
+@click.command("compare", cls=RunCommand, epilog=EXAMPLES)
+@click.argument("words", nargs=-1, metavar="ALGORITHM [OTHER_ALGORITHM] DATA")
+@click.option("--versus", metavar='"OPTIONS"', help="What the second run does otherwise.")
+@click.option("--all", "every", is_flag=True, help="Show every method's result instead.")
+@click.option("--text", "as_text", is_flag=True, help="Print, rather than open the app.")
+@json_option
+def command(
+    request: Request,
+    words: tuple[str, ...],
+    versus: str | None,
+    every: bool,
+    as_text: bool,
+    as_json: bool,
+) -> None:
+    """Put two runs on the same data side by side.
+
+    Each algorithm gets those of the options that it takes.
+    """
+    if every and len(words) == 1:
+        words = (next(iter(request.registry.algorithms)), *words)
+    sides = len(words) == 3 or (len(words) == 2 and versus is not None)
+    if not (len(words) == 2 and not sides if every else sides):
+        raise Refusal(
+            say(
+                "Name two algorithms and the data, or one algorithm and the data with either "
+                '--versus "--metric manhattan" or --all.'
+            )
+        )
+    opens = not (as_text or as_json) and sys.stdout.isatty()
+    look: dict[str, Any] = {"language": request.language, "ascii": request.ascii}
+    if every:
+        recipe = request.recipe(*words)
+        if opens:
+            from clustep.tui.launch import open_overview
+
+            open_overview(request.registry, recipe, **look)
+        else:
+            _print_overview(request, list(overview(recipe, request.registry)), as_json)
+        return
+    recipes = _recipes(request, words[0], words[-2], words[-1], versus or "")
+    a, b = (recipe.start(request.registry) for recipe in recipes)
+    if opens:
+        from clustep.tui.launch import open_comparison
+
+        open_comparison(request.registry, *recipes, **look)
+    else:
+        _print_comparison(request, compare(a.finished(), b.finished()), recipes, as_json)
+
+
+def _recipes(
+    request: Request, first: str, second: str, data: str, versus: str
+) -> tuple[Recipe, Recipe]:
+    one, other = map(request.registry.algorithm, (first, second))
+    given = request.parameters
+    # What neither takes goes to the first, which refuses it by name.
+    mine = {k: v for k, v in given.items() if one.parameter(k) or not other.parameter(k)}
+    a = replace(request, parameters=mine).recipe(first, data)
+
+    changed, parameters = _parsed(versus)
+    varied = replace(request, options=request.options | changed)
+    table = a.table
+    if varied.reading != request.reading:  # The seed stays, or it would draw other rows.
+        table = replace(varied, options=varied.options | {"seed": request.seed}).table(data)
+    shared = {k: v for k, v in given.items() if other.parameter(k)}
+    b = replace(varied, parameters=shared).recipe(second, table)
+    placed = [each.name for each in other.parameters if each.kind in ("rows", "points")]
+    if parameters.keys() & {"k", "threshold", *placed}:
+        b = b.with_k(other, None)
+    return a, b.changed(**parameters)
+
+
+def _parsed(versus: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The shared options and the algorithm's parameters that --versus gives."""
+    context = click.get_current_context()
+    fixed = [*context.command.params, *(o for o in options.ANY_COMMAND if o.name != "seed")]
+    flags = [each for each in context.command.get_params(context)[:] if each not in fixed]
+    try:
+        parsed = click.Command("--versus", params=flags, add_help_option=False).make_context(
+            "--versus", shlex.split(versus)
+        )
+    except (click.UsageError, ValueError) as error:
+        raise Refusal(say("--versus cannot be read: {why}", why=str(error))) from error
+    typed = {
+        name: value
+        for name, value in parsed.params.items()
+        if parsed.get_parameter_source(name) is ParameterSource.COMMANDLINE
+    }
+    return (
+        {name: value for name, value in typed.items() if not name.startswith("_")},
+        {name[1:]: value for name, value in typed.items() if name.startswith("_")},
+    )
+
+
+def _described(run: Run, recipe: Recipe) -> Text:
+    flags = [f"--{name.replace('_', '-')} {value}" for name, value in recipe.parameters.items()]
+    flags += [f"--scale {recipe.scale}"] * (recipe.scale != "none")
+    flags += [f"--seed {recipe.seed}"] * (recipe.seed != 0)
+    return joined(" ", [headline(run.setup), *flags])
+
+
+def _print_comparison(
+    request: Request, found: Comparison, recipes: tuple[Recipe, Recipe], as_json: bool
+) -> None:
+    runs = {"A": found.a, "B": found.b}
+    if as_json:
+        both = [run_summary(run, request.language) for run in runs.values()]
+        echo_summary(request, **found.summary(request.language), runs=both)
+        return
+    for (side, run), recipe in zip(runs.items(), recipes):
+        request.echo(joined(": ", [side, _described(run, recipe)]))
+    request.echo()
+    if found.first_difference is None:
+        request.echo(say("They have the same clusters at every step."))
+    else:
+        request.echo(say("They first differ here:"))
+        for (side, run), index in zip(runs.items(), found.pairs[found.first_difference]):
+            step = say("{side}, step {n}: {text}", side=side, n=index + 1, text=run[index].text)
+            for line in (step, *(joined("  ", ["", each]) for each in run.working(index)[:6])):
+                request.echo(joined("  ", ["", line]))
+    request.echo()
+    request.echo(found.verdict())
+    for side, run in runs.items():
+        request.echo(joined(": ", [f"  {side}", grouped(run.setup.data, run.result.clusters())]))
+
+
+def _print_overview(request: Request, entries: list[Entry], as_json: bool) -> None:
+    runs = [each.run for each in entries if each.run]
+    if entries[0].problem and not runs:
+        raise entries[0].problem
+    refused = {each.recipe.algorithm: each.problem.text for each in entries if each.problem}
+    if as_json:
+        echo_summary(
+            request,
+            names=list(runs[0].setup.data.names),
+            runs=[
+                {**row, "parameters": dict(run.setup.parameters), "labels": run.labels.tolist()}
+                for row, run in zip(overview_rows(entries), runs)
+            ],
+            refused={name: render(why, request.language) for name, why in refused.items()},
+        )
+        return
+    echo_sheet(request, overview_sheet(entries))
+    for name, why in refused.items():
+        request.echo(joined(": ", [name, why]))
