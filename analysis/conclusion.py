@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustep.analysis.profiles import Profiles, level_names, profiles
+from clustep.core.arrays import Ints
 from clustep.core.changes import NOISE, UNASSIGNED
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
@@ -99,16 +100,22 @@ def _scores(data: Table, found: Profiles) -> list[Text]:
 
 def _sheet(data: Table, state: State) -> Sheet:
     found, ranked = profiles(data, state.labels), _ranked(data, state)
+    colours = np.zeros(state.labels.max() + 3, dtype=np.intp)  # The last two take the rest.
+    colours[state.labels] = state.colours
     title = say("Cluster means, in the original units")
     names = [say("cluster"), say("rows"), *data.columns, *([say("score")] if ranked else [])]
     if state.count > len(data.columns) + 1:
-        return Sheet(title, names, Pages(state.count, later(_cluster_rows, data, found, ranked)))
+        return Sheet(
+            title, names, Pages(state.count, later(_cluster_rows, data, found, colours, ranked))
+        )
     # Few clusters read better side by side.
-    header, *rows = zip(names, *_cluster_rows(data, found, ranked, 0, state.count))
+    header, *rows = zip(names, *_cluster_rows(data, found, colours, ranked, 0, state.count))
     return Sheet(title, header, rows)
 
 
-def _cluster_rows(data: Table, found: Profiles, ranked: bool, start: int, stop: int) -> list[Row]:
+def _cluster_rows(
+    data: Table, found: Profiles, colours: Ints, ranked: bool, start: int, stop: int
+) -> list[Row]:
     rows: list[Row] = []
     order = found.order if ranked else np.arange(len(found.clusters))
     for rank, place in enumerate(order[start:stop], start):
@@ -116,5 +123,5 @@ def _cluster_rows(data: Table, found: Profiles, ranked: bool, start: int, stop: 
         name = joined(" ", [j + 1, level_names(len(order))[rank]]) if ranked else j + 1
         means = map(data.written, range(len(data.columns)), found.means[place])
         score = [found.scores[place]] if ranked and found.scores is not None else []
-        rows.append([Cell(name, cluster=j), int(found.sizes[place]), *means, *score])
+        rows.append([Cell(name, cluster=int(colours[j])), int(found.sizes[place]), *means, *score])
     return rows

@@ -20,6 +20,7 @@ from clustep.core.changes import (
 )
 from clustep.core.growth import Growth
 from clustep.core.state import State
+from clustep.core.tree import Tree
 
 T = TypeVar("T")
 
@@ -131,8 +132,8 @@ class History:
         if self._before.tree is None:
             self._growth.add(change)
 
-    def at(self, step: int) -> State:
-        """The state after `step`; -1 gives that before the first."""
+    def tree_at(self, step: int) -> tuple[Tree | None, int, bool]:
+        """The whole tree, how many of its merges stand after `step`, and if it grows downward."""
         tree, made, divisive = self._before.tree, self._before.made, self._before.divisive
         if tree is None and (tree := self._growth.tree()) is not None:
             divisive = self._growth.divisive
@@ -140,7 +141,11 @@ class History:
         position = self._grown.position(step)
         grown, gradual = self._grown.values[position]
         grown += min(gradual, step - self._grown.steps[position] + 1)
-        made += -grown if divisive else grown
+        return tree, made - grown if divisive else made + grown, divisive
+
+    def at(self, step: int) -> State:
+        """The state after `step`; -1 gives that before the first."""
+        tree, made, divisive = self.tree_at(step)
         return State(
             self._space.at(step),
             self._labels.at(step) if tree is None else tree.labels(made),

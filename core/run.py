@@ -170,6 +170,10 @@ class Run(Sequence[Step]):
         """How things stand before step `index`."""
         return self._state(index - 1)
 
+    def made(self, index: int) -> int:
+        """How many merges of the tree stand after step `index`, without rebuilding the labels."""
+        return self._history.tree_at(index)[1]
+
     def ask(self, part: Later[T], *more: int) -> T:
         """The value of a lazy part. Raises Problem if its author's code fails."""
         return cast(T, self._lazy(part, *more))

@@ -1,0 +1,182 @@
+"""A grid of characters and styles: what every view draws on, and every output reads."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.cells import get_character_cell_size
+
+from clustep.views.ascii import cells_to_ascii
+from clustep.views.look import FAINT, PLAIN, Look
+
+Span = tuple[str, int]
+"""Text and its style."""
+
+SPACE = ord(" ")
+TAIL = 0  # The second cell of a double-width character.
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+
+@dataclass(eq=False, slots=True)
+class Canvas:
+    """A part of a canvas shares its cells, and clips what is written to it."""
+
+    chars: NDArray[np.uint32]
+    styles: NDArray[np.uint16]
+    look: Look
+    box: Box
+    """Where this part lies on the whole."""
+    targets: list[tuple[Box, Any]] = field(default_factory=list)
+    """What was drawn where on the whole, for the mouse."""
+
+    @classmethod
+    def blank(cls, width: int, height: int, look: Look) -> "Canvas":
+        chars = np.full((height, width), SPACE, dtype=np.uint32)
+        return cls(chars, np.zeros(chars.shape, np.uint16), look, Box(0, 0, width, height))
+
+    @property
+    def width(self) -> int:
+        return self.box.width
+
+    @property
+    def height(self) -> int:
+        return self.box.height
+
+    def part(
+        self, x: int = 0, y: int = 0, width: int | None = None, height: int | None = None
+    ) -> "Canvas":
+        x, y = max(x, 0), max(y, 0)
+        cells = np.s_[
+            y : None if height is None else y + max(height, 0),
+            x : None if width is None else x + max(width, 0),
+        ]
+        chars = self.chars[cells]
+        box = Box(self.box.x + x, self.box.y + y, chars.shape[1], chars.shape[0])
+        return Canvas(chars, self.styles[cells], self.look, box, self.targets)
+
+    def beside(self, *widths: int) -> list["Canvas"]:
+        """Parts of these widths from left to right, and one for what is left."""
+        return [self.part(x=sum(widths[:i]), width=each) for i, each in enumerate((*widths, None))]
+
+    def stacked(self, *heights: int) -> list["Canvas"]:
+        """Parts of these heights from top to bottom, and one for what is left."""
+        return [self.part(y=sum(heights[:i]), height=h) for i, h in enumerate((*heights, None))]
+
+    def target(self, what: object) -> None:
+        self.targets.append((self.box, what))
+
+    def write(self, x: int, y: int, text: str, style: int = PLAIN) -> int:
+        """Write from (x, y), ending in … if it does not fit, and return the next x."""
+        room = self.box.width - x
+        if not (0 <= y < self.box.height and x >= 0 and room > 0 and text):
+            return x
+        cells = _cells(text)
+        if len(cells) > room:
+            cells = _cells(shortened(text, room))
+        end, row = x + len(cells), self.chars[y]
+        # Half of a wide character cannot stay.
+        if x and row[x] == TAIL:
+            row[x - 1] = SPACE
+        if end < self.box.width and row[end] == TAIL:
+            row[end] = SPACE
+        row[x:end] = cells
+        self.styles[y, x:end] = style
+        return end
+
+    def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        for text, style in spans:
+            x = self.write(x, y, text, style)
+        return x
+
+    def frame(self, title: Iterable[Span] = (), style: int = FAINT) -> "Canvas":
+        """Draw a titled border, and return what is inside it."""
+        if self.width < 4 or self.height < 2:
+            return self.part(0, 0, 0, 0)
+        self.chars[:, :: self.width - 1] = ord("│")
+        self.styles[:, :: self.width - 1] = style
+        self.write(0, 0, f"╭{'─' * (self.width - 2)}╮", style)
+        self.write(0, self.height - 1, f"╰{'─' * (self.width - 2)}╯", style)
+        self.caption(0, title)
+        return self.part(1, 1, self.width - 2, self.height - 2)
+
+    def caption(self, y: int, spans: Iterable[Span], right: bool = False) -> None:
+        """Write on a line of a border."""
+        if spans := list(spans):
+            line = self.part(1, y, self.width - 2, 1)
+            x = max(0, line.width - spans_width(spans) - 2) if right else 0
+            line.spans(x, 0, [(" ", PLAIN), *spans, (" ", PLAIN)])
+
+    def runs(self, y: int, start: int = 0, stop: int | None = None) -> Iterator[Span]:
+        """The stretches of one style in part of a line."""
+        styles = self.styles[y, start:stop]
+        text = self.chars[y, start:stop].tobytes().decode("utf-32-le")
+        text = cells_to_ascii(text) if self.look.ascii else text
+        cuts = [0, *(np.flatnonzero(styles[1:] != styles[:-1]) + 1).tolist(), len(text)]
+        for left, right in zip(cuts, cuts[1:] if text else (), strict=False):
+            yield text[left:right].replace("\0", ""), int(styles[left])
+
+    def changes(self, old: "Canvas | None") -> Iterator[tuple[int, int, int]]:
+        """The stretches (y, start, stop) in which this differs from `old`."""
+        if old is None or old.chars.shape != self.chars.shape or old.look != self.look:
+            yield from ((y, 0, self.width) for y in range(self.height))
+            return
+        differs = (self.chars != old.chars) | (self.styles != old.styles)
+        tails = (self.chars == TAIL) | (old.chars == TAIL)
+        differs[:, :-1] |= differs[:, 1:] & tails[:, 1:]
+        differs[:, 1:] |= differs[:, :-1] & tails[:, 1:]
+        ys, xs = np.nonzero(differs)
+        # Crossing a short gap costs less than moving the cursor over it.
+        begins = np.flatnonzero((np.diff(ys, prepend=-1) > 0) | (np.diff(xs, prepend=0) > 12))
+        ends = np.append(begins[1:], len(xs))[: len(begins)] - 1
+        yield from zip(ys[begins].tolist(), xs[begins].tolist(), (xs[ends] + 1).tolist())
+
+    def ansi(self, old: "Canvas | None" = None) -> str:
+        """The codes that turn a terminal which shows `old` into one which shows this."""
+        parts, current = [], None
+        for y, start, stop in self.changes(old):
+            parts.append(f"\x1b[{y + 1};{start + 1}H")
+            for text, style in self.runs(y, start, stop):
+                parts.append(text if style == current else self.look.escape(style) + text)
+                current = style
+        return "".join(parts)
+
+    def text(self) -> str:
+        return "\n".join("".join(text for text, _ in self.runs(y)) for y in range(self.height))
+
+
+@lru_cache(4096)
+def _cells(text: str) -> NDArray[np.uint32]:
+    if not text.isascii():
+        composed = unicodedata.normalize("NFC", text)
+        text = "".join((each + "\0")[: get_character_cell_size(each)] for each in composed)
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else len(_cells(text))
+
+
+def spans_width(spans: Iterable[Span]) -> int:
+    return sum(width_of(text) for text, _ in spans)
+
+
+def shortened(text: str, width: int) -> str:
+    """`text` cut to `width` cells, ending in … if it was longer."""
+    cells = _cells(text)
+    if len(cells) <= width:
+        return text
+    keep = max(0, width - 1 - (width > 0 and cells[width - 1] == TAIL))
+    return cells[:keep].tobytes().decode("utf-32-le").replace("\0", "") + "…"[:width]

@@ -1,0 +1,109 @@
+"""How a screen looks to one reader: language, theme, colour depth and character set."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from rich.color import Color, ColorSystem, blend_rgb
+from rich.style import Style
+
+from clustep.core.changes import NOISE
+from clustep.core.text import Value, render
+from clustep.views.ascii import to_ascii
+
+# A cell's style is one number: an ink, some of the flags, and `tint` for its background.
+PLAIN, MUTED, FAINT, ACCENT, GOOD, BAD, FIRST_CLUSTER = range(7)
+BOLD, REVERSE, ITALIC = 32, 64, 128
+
+# Okabe and Ito's colours for colour-blind readers, adjusted to each background. Seven colours
+# and eight glyphs tell 56 clusters apart.
+CLUSTER_COLOURS = 7
+GLYPHS = "●▲■◆▼★◀▶"
+DISTINCT = CLUSTER_COLOURS * len(GLYPHS)
+_INKS = {
+    True: "#e4e6eb #9aa1ad #565d6b #c3b1ff #5fd7a7 #ff7a70 "
+    "#56b4e9 #e69f00 #1fbf92 #e08ab8 #f0e442 #4f86f0 #f2683a",
+    False: "#1d2129 #5c6470 #b1b6bf #5b3cc4 #00794f #c0281c "
+    "#0072b2 #c27400 #008a63 #b84f8c #857a00 #3aa0d8 #c93f00",
+}
+# The same inks among the 16 standard colours, where the nearest ones would run together.
+_STANDARD_INKS = {
+    True: "#ffffff #aaaaaa #555555 #ffffff #55ff55 #ff5555 "
+    "#55ffff #ffff55 #55ff55 #ff55ff #5555ff #ff5555 #aa5500",
+    False: "#000000 #555555 #aaaaaa #000000 #00aa00 #aa0000 "
+    "#0000aa #aa5500 #00aa00 #aa00aa #00aaaa #aa0000 #5555ff",
+}
+_BACKGROUNDS = {True: "#14161b", False: "#fcfcfa"}
+
+Depth = Literal["truecolor", "256", "standard", "none"]
+
+
+@dataclass(frozen=True)
+class Look:
+    language: str = "en"
+    ascii: bool = False
+    dark: bool = True
+    depth: Depth = "truecolor"
+
+    def word(self, text: Value) -> str:
+        """`text` as this reader reads it."""
+        worded = render(text, self.language)
+        return to_ascii(worded) if self.ascii else worded
+
+    @property
+    def background(self) -> str:
+        return _BACKGROUNDS[self.dark]
+
+    def colour(self, style: int) -> str:
+        """The colour of a style's ink, as #rrggbb."""
+        if self.depth == "standard":
+            return _STANDARD_INKS[self.dark].split()[style % BOLD]
+        return _INKS[self.dark].split()[style % BOLD]
+
+    def style(self, style: int) -> Style:
+        return _style(self, style)
+
+    def escape(self, style: int) -> str:
+        """The ANSI code that sets `style`, whatever was set before."""
+        return _escape(self, style)
+
+
+def cluster_ink(colour: int) -> int:
+    """The ink of a cluster's colour number; rows in no cluster are grey."""
+    return MUTED if colour < 0 else FIRST_CLUSTER + colour % CLUSTER_COLOURS
+
+
+def cluster_glyph(colour: int) -> str:
+    return "×" if colour == NOISE else "•" if colour < 0 else GLYPHS[colour % len(GLYPHS)]
+
+
+def tint(ink: int) -> int:
+    """The style of a background that hints at `ink`."""
+    return ink << 8
+
+
+def _colours(look: Look, style: int) -> tuple[Color, Color]:
+    background = Color.parse(look.background)
+    if style >> 8:
+        hue = Color.parse(look.colour(style >> 8)).get_truecolor()
+        background = Color.from_triplet(blend_rgb(background.get_truecolor(), hue, 0.2))
+    return Color.parse(look.colour(style)), background
+
+
+@cache
+def _style(look: Look, style: int) -> Style:
+    colour, background = (None, None) if look.depth == "none" else _colours(look, style)
+    bold, reverse, italic = (bool(style & flag) for flag in (BOLD, REVERSE, ITALIC))
+    return Style(color=colour, bgcolor=background, bold=bold, reverse=reverse, italic=italic)
+
+
+@cache
+def _escape(look: Look, style: int) -> str:
+    # Not through Style, which remembers the codes for the first colour depth that it meets.
+    flags = ((BOLD, "1"), (ITALIC, "3"), (REVERSE, "7"))
+    codes = ["0", *(code for flag, code in flags if style & flag)]
+    if look.depth != "none":
+        system = {"256": ColorSystem.EIGHT_BIT, "standard": ColorSystem.STANDARD}.get(look.depth)
+        for colour, foreground in zip(_colours(look, style), (True, False)):
+            codes += colour.downgrade(system or ColorSystem.TRUECOLOR).get_ansi_codes(foreground)
+    return f"\x1b[{';'.join(codes)}m"

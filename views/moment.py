@@ -1,0 +1,134 @@
+"""One step with its lazy parts worked out, shared by every panel and every size of screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from clustep.core.arrays import Ints
+from clustep.core.changes import UNASSIGNED
+from clustep.core.errors import Problem
+from clustep.core.exhibits import Chart, Sheet
+from clustep.core.marks import Mark
+from clustep.core.questions import Question
+from clustep.core.run import Run
+from clustep.core.state import State
+from clustep.core.step import Step
+from clustep.core.text import Text
+from clustep.views.scene import Scene
+
+MOST_COLOURED_ALONE = 12
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Moment:
+    """A lazy part that fails is left empty, and its fault is kept in `faults`."""
+
+    run: Run
+    index: int
+    question: Question | None
+    """If given, the step is yet to be predicted, and the moment is that just before it."""
+    recolour: tuple[tuple[int, int], ...]
+    faults: list[Text] = field(default_factory=list)
+
+    @property
+    def arrived(self) -> bool:
+        return self.index < len(self.run)
+
+    @property
+    def shown(self) -> bool:
+        return self.arrived and self.question is None
+
+    @cached_property
+    def step(self) -> Step:
+        nothing = Step(0, "")
+        return self.guarded(lambda: self.run[self.index], nothing) if self.arrived else nothing
+
+    @cached_property
+    def state(self) -> State:
+        return self.run.state(self.index) if self.shown else self.run.before(self.index)
+
+    @cached_property
+    def made_before(self) -> int:
+        """How many of the tree's merges stood before this step."""
+        return self.run.made(self.index - 1)
+
+    @property
+    def marks(self) -> Sequence[Mark]:
+        return self.question.marks if self.question else self.step.marks
+
+    @cached_property
+    def working(self) -> Sequence[Text]:
+        return self.guarded(lambda: self.run.working(self.index), ()) if self.shown else ()
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        if self.shown:
+            return self.guarded(lambda: self.run.sheet(self.index), None)
+        return self.question.given if self.question else None
+
+    @cached_property
+    def charts(self) -> Sequence[Chart]:
+        return self.guarded(lambda: self.run.charts(self.index), ()) if self.shown else ()
+
+    def colour(self, own: int) -> int:
+        """The colour number that is shown for one of the run's own."""
+        return dict(self.recolour).get(own, own) if self.recolour else own
+
+    @cached_property
+    def colours(self) -> Ints:
+        """The colour number that is shown for each row."""
+        colours = self.state.colours
+        if self.state.tree is not None and self.state.count > MOST_COLOURED_ALONE:
+            # Hundreds of clusters of one row would be confetti.
+            colours = np.where(np.bincount(colours)[colours] > 1, colours, UNASSIGNED)
+        if self.recolour:
+            shown = np.arange(UNASSIGNED, max(int(colours.max()), max(self.recolour)[0]) + 1)
+            own, others = np.array(self.recolour).T
+            shown[own - UNASSIGNED] = others
+            colours = shown[colours - UNASSIGNED]
+        return colours
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of rows that are unassigned, that are noise, and that are in each cluster."""
+        return np.bincount(self.state.labels - UNASSIGNED, minlength=2)
+
+    @cached_property
+    def clusters(self) -> list[tuple[int, int, int]]:
+        """The label, colour and size of the first clusters that have rows."""
+        found = []
+        for label in np.flatnonzero(self.sizes[2:])[:24].tolist():
+            colour = self.colour(label)
+            if self.state.tree is not None:
+                colour = int(self.colours[(self.state.labels == label).argmax()])
+            found.append((label, colour, int(self.sizes[label + 2])))
+        return found
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.sizes[2:]))
+
+    def guarded(self, read: Callable[[], T], otherwise: T) -> T:
+        try:
+            return read()
+        except Problem as problem:
+            if problem.text not in self.faults:
+                self.faults.append(problem.text)
+            return otherwise
+
+
+def moment_of(scene: Scene) -> Moment:
+    run, asking = scene.run, scene.asking
+    question = asking.question if asking and asking.ahead else None
+    recolour = tuple(scene.recolour.items())
+    if not run.done:
+        return Moment(run, min(scene.index, len(run)), question, recolour)
+    return _settled(run, min(scene.index, len(run)), question, recolour)
+
+
+_settled = lru_cache(4)(Moment)

@@ -1,0 +1,102 @@
+"""From any number of columns, or from distances alone, to the two that a picture has."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from clustep.core.arrays import Floats
+from clustep.core.changes import Coordinates
+from clustep.core.run import Setup
+from clustep.core.text import Text, say
+from clustep.views.plot import Limits
+
+MOST_ROWS_TO_FIT = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    points: Floats
+    extent: Limits
+    names: tuple[Text, Text]
+    origin: Floats
+    basis: Floats | None
+    """Takes coordinates to the plane. None for a table of distances, which has none."""
+    upright: bool = True
+    """Whether the picture's axes are columns, so that an L or a diamond is true to them."""
+    caption: Text = ""
+    caveat: Text = ""
+
+    def to_plane(self, points: Floats) -> Floats:
+        if self.basis is None:
+            return self.points[np.clip(points[:, 0].astype(np.intp), 0, len(self.points) - 1)]
+        return (points - self.origin) @ self.basis
+
+    def from_plane(self, places: Floats) -> Floats:
+        """The points of the plane itself that are drawn at `places`."""
+        assert self.basis is not None
+        return self.origin + places @ self.basis.T
+
+
+@lru_cache(4)
+def project(setup: Setup, space: Coordinates, axes: tuple[int, int] | None = None) -> Projection:
+    """Two chosen columns, all of them if they are few, or else the first principal components."""
+    points, width = space.points, space.points.shape[1]
+    if setup.data.kind == "distances" and not space.embedded:
+        return _classical_scaling(setup.data.values)
+    caveat = say("distances use all {n} columns", n=width) if width > 2 else ""
+    if axes is not None and (space.embedded or max(axes) >= width):
+        axes = None
+    if axes is None and width > 2:
+        sample = points[:: len(points) // MOST_ROWS_TO_FIT + 1]
+        origin = points.mean(axis=0)
+        basis, share = _leading((sample - origin).T @ (sample - origin))
+        names: tuple[Text, Text] = (say("PC1"), say("PC2"))
+        caption: Text = say("principal components, {share:.0%} of variance", share=share)
+    else:
+        chosen = list(axes or range(width))
+        origin = points.mean(axis=0) if len(points) else np.zeros(width)
+        origin[chosen] = 0
+        basis = np.zeros((width, 2))
+        basis[chosen, range(len(chosen))] = 1
+        names = (space.columns[chosen[0]], space.columns[chosen[-1]] if width > 1 else "")
+        caption = say("2 of {n} columns", n=width) if width > 2 else ""
+    # Typed centres may lie beyond the rows, and the axes must not move for them.
+    typed = [
+        each.argument(value, setup.data)
+        for each in setup.algorithm.parameters
+        if each.kind == "points" and (value := setup.parameters.get(each.name)) is not None
+    ]
+    plane = (points - origin) @ basis
+    others = [] if space.embedded else [(each - origin) @ basis for each in typed]
+    extent = extent_of(np.concatenate([plane, *others]))
+    upright = axes is not None or width <= 2
+    return Projection(plane, extent, names, origin, basis, upright, caption, caveat)
+
+
+def extent_of(points: Floats) -> Limits:
+    if len(points) == 0:
+        return Limits(0, 10, 0, 10)
+    x, y = points.T
+    return Limits(float(x.min()), float(x.max()), float(y.min()), float(y.max()))
+
+
+def _leading(scatter: Floats) -> tuple[Floats, float]:
+    """The two leading eigenvectors, and their share of the eigenvalues."""
+    values, vectors = np.linalg.eigh(scatter)
+    leading = np.pad(vectors[:, :-3:-1], [(0, 0), (0, max(0, 2 - len(values)))])
+    # An eigenvector's sign is arbitrary; fix it, so that every machine draws the same picture.
+    leading *= np.where(leading[np.abs(leading).argmax(axis=0), [0, 1]] < 0, -1, 1)
+    total = np.abs(values).sum()
+    return leading, float(values[-2:].clip(0).sum() / total) if total else 1.0
+
+
+def _classical_scaling(distances: Floats) -> Projection:
+    inner = -0.5 * distances**2
+    inner -= inner.mean(axis=0)
+    inner -= inner.mean(axis=1, keepdims=True)
+    vectors, share = _leading(inner)
+    plane = vectors * np.sqrt(np.einsum("ij,ij->j", vectors, inner @ vectors).clip(0))
+    caption = say("classical scaling, {share:.0%} fit", share=share)
+    caveat = say("the table's distances are used, not these")
+    return Projection(plane, extent_of(plane), ("", ""), plane[0], None, False, caption, caveat)

@@ -1,0 +1,70 @@
+"""Paragraphs broken into lines, in English or Chinese, from plain text or Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from clustep.core.text import printable
+from clustep.views.canvas import Canvas, Span, width_of
+from clustep.views.look import ACCENT, BOLD, ITALIC, PLAIN
+
+Line = list[Span]
+
+_WIDE = "\u2e80-\u9fff\uff00-\uffef"
+_CLOSING = "，。、；：？！）”,.;:)}"
+# What stays on one line: a short bracketed term, a Chinese character, or a word.
+_UNBROKEN = re.compile(
+    rf"(?:[^\s{_WIDE}]*[(|][^()|{_WIDE}]{{1,28}}[)|][^\s{_WIDE}]*"
+    rf"|[（“{{]?[{_WIDE}]|[^\s{_WIDE}]{{1,40}})[{_CLOSING}]*\s*|\s+"
+)
+
+
+@lru_cache(1024)
+def _pieces(text: str) -> list[tuple[str, int, int]]:
+    """Each unbroken piece, with its width without and with the spaces after it."""
+    return [(each, width_of(each.rstrip()), width_of(each)) for each in _UNBROKEN.findall(text)]
+
+
+def wrapped(spans: Iterable[Span], width: int, indent: int = 0) -> list[Line]:
+    """Lines of at most `width` cells; those after the first are indented."""
+    lines: list[Line] = [[]]
+    x = 0
+    for text, style in spans:
+        held = ""
+        for piece, needed, taken in _pieces(text):
+            if x + needed > width and x > indent:
+                lines[-1].append((held.rstrip(), style))
+                lines.append([(" " * indent, PLAIN)])
+                held, x = "", indent
+            held, x = held + piece, x + taken
+        lines[-1].append((held.rstrip() if x > width else held, style))
+    return lines
+
+
+def write_lines(canvas: Canvas, lines: Sequence[Line]) -> None:
+    for y, line in enumerate(lines[: canvas.height]):
+        canvas.spans(0, y, line)
+
+
+@lru_cache(16)
+def markdown_paragraphs(source: str) -> list[Line]:
+    """Paragraphs and list items, with bold, italics and code styled. Links stay text."""
+    from markdown_it import MarkdownIt
+
+    paragraphs, bullet, style = [], "", PLAIN
+    for block in MarkdownIt("commonmark", {"html": False}).parse(source):
+        if block.type == "list_item_open":
+            bullet = f"{block.info}. " if block.info else "• "
+        elif block.type in ("fence", "code_block"):
+            paragraphs += [[(printable(line), ACCENT)] for line in block.content.splitlines()]
+        elif block.type == "inline":
+            line: Line = [(bullet, ACCENT)]
+            for token in block.children or ():
+                style ^= {"strong": BOLD, "em": ITALIC}.get(token.tag, 0)
+                after_chinese = re.search(f"[{_WIDE}]$", line[-1][0])
+                text = " " if token.type.endswith("break") and not after_chinese else token.content
+                if text:
+                    line.append((printable(text), style | (ACCENT if token.tag == "code" else 0)))
+            paragraphs.append(line)
+            bullet = ""
+    return paragraphs

@@ -1,0 +1,150 @@
+"""The whole screen for a scene: which panels there are, and where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clustep.core.text import say
+from clustep.views.bars import draw_heading, draw_keys, draw_timeline
+from clustep.views.canvas import Canvas, Span, shortened, spans_width, width_of
+from clustep.views.look import ACCENT, BOLD, MUTED, Look
+from clustep.views.moment import Moment, moment_of
+from clustep.views.panels import Panel, algorithm_panel, chart_panels, table_panel
+from clustep.views.points import points_panel
+from clustep.views.prose import write_lines
+from clustep.views.scene import Narration, Scene
+from clustep.views.words import narration_lines, pseudocode_lines, why_panel
+
+SMALLEST = (40, 12)
+WIDE = (100, 24)  # The least room, between the bars, in which every panel has its own place.
+
+
+@dataclass(frozen=True)
+class Tabs:
+    """The panels that take turns in one place, and the one in front."""
+
+    names: Sequence[str]
+    front: str
+
+
+def draw(scene: Scene, width: int, height: int, look: Look) -> Canvas:
+    canvas = Canvas.blank(width, height, look)
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        canvas.write(0, height // 2, look.word(say("Make the window larger.")))
+        return canvas
+    moment = moment_of(scene)
+    heading, body, timeline, keys = canvas.stacked(1, height - 3, 1)
+    if scene.narration:
+        body = _narrated(body, scene.narration)
+    if scene.other:
+        for half, each in zip(body.beside(width // 2), (scene, scene.other)):
+            _draw_half(half, each, scene.tab)
+    elif scene.zoom:
+        _draw_zoomed(body, scene, moment)
+    elif body.width >= WIDE[0] and body.height >= WIDE[1]:
+        _draw_wide(body, scene, moment)
+    else:
+        _draw_narrow(body, scene, moment)
+    draw_heading(heading, scene, moment)
+    draw_timeline(timeline, scene)
+    draw_keys(keys, scene.keys)
+    return canvas
+
+
+def _narrated(body: Canvas, narration: Narration) -> Canvas:
+    """Draw the narration at the top, and return the room that is left."""
+    look = body.look
+    lines = narration_lines(narration, look, body.width - 4)
+    panel, rest = body.stacked(min(len(lines) + 2, max(3, body.height - 9)))
+    inside = panel.frame([(look.word(narration.title(look.language)), ACCENT | BOLD)], ACCENT)
+    panel.caption(panel.height - 1, [(look.word(narration.place), ACCENT)], right=True)
+    write_lines(inside.part(1), lines)
+    return rest
+
+
+def _draw_wide(body: Canvas, scene: Scene, moment: Moment) -> None:
+    upper, lower = body.stacked(body.height - min(18, body.height * 2 // 5))
+    side = min(56, max(32, body.width * 7 // 25))
+    points, middle, right = upper.beside(
+        (body.width - side) * 29 // 50, (body.width - side) * 21 // 50
+    )
+    why, table = lower.beside(body.width * 11 // 20)
+    code_height = sum(map(len, pseudocode_lines(moment, body.look, right.width - 2))) + 2
+    code, corner = right.stacked(code_height if right.height - code_height >= 7 else right.height)
+
+    charts = chart_panels(scene, moment)
+    if corner.height and len(charts) > 1:
+        # The curve that runs through the whole run keeps the corner, if another chart can lead.
+        kept = next((each for each in charts[1:] if each.name == "chart"), charts[1])
+        charts.remove(kept)
+        _draw_panel(corner, kept)
+    points_panel(points, scene, moment)
+    _draw_tabs(middle, charts, scene.tab)
+    _draw_panel(code, algorithm_panel(moment))
+    _draw_panel(table, table_panel(scene, moment))
+    why_panel(why, scene, moment)
+
+
+def _side_panels(scene: Scene, moment: Moment) -> list[Panel]:
+    table, charts = table_panel(scene, moment), chart_panels(scene, moment)
+    needed = scene.asking or scene.selected is not None
+    leads = 0 if needed else int(moment.state.tree is not None or bool(moment.charts))
+    return [*charts[:leads], table, *charts[leads:], algorithm_panel(moment)]
+
+
+def _draw_narrow(body: Canvas, scene: Scene, moment: Moment) -> None:
+    upper, why = body.stacked(body.height - max(4, min(12, body.height * 7 // 20)))
+    points, side = upper.beside(body.width // 2)
+    points_panel(points, scene, moment)
+    _draw_tabs(side, _side_panels(scene, moment), scene.tab)
+    why_panel(why, scene, moment, with_line=True)
+
+
+def _draw_zoomed(body: Canvas, scene: Scene, moment: Moment) -> None:
+    main, why = body.stacked(0 if scene.zoom == "why" else body.height - 5)
+    if scene.zoom == "points":
+        points_panel(main, scene, moment)
+    elif scene.zoom == "side":
+        _draw_tabs(main, _side_panels(scene, moment), scene.tab)
+    why_panel(why, scene, moment, with_line=True)
+
+
+def _draw_half(half: Canvas, scene: Scene, tab: str) -> None:
+    moment = moment_of(scene)
+    name, upper, why = half.stacked(1, half.height - 1 - max(4, min(12, half.height * 7 // 20)))
+    name.write(1, 0, half.look.word(scene.label), ACCENT | BOLD)
+    points = Panel("points", say("Points"), say("Points"), lambda _: None)
+    panels = [points, *_side_panels(scene, moment)]
+    if tab in [each.name for each in panels[1:]]:
+        _draw_tabs(upper, panels, tab)
+    else:
+        points_panel(upper, scene, moment)
+        upper.part(height=1).target(Tabs([each.name for each in panels], "points"))
+    why_panel(why, scene, moment, with_line=True)
+
+
+def _draw_panel(canvas: Canvas, panel: Panel) -> None:
+    inside = canvas.frame([(canvas.look.word(panel.title), BOLD)])
+    if note := panel.draw(inside.part(1, 0, inside.width - 2) if inside.width > 40 else inside):
+        canvas.caption(canvas.height - 1, [(note, ACCENT)], right=True)
+
+
+def _draw_tabs(canvas: Canvas, panels: Sequence[Panel], tab: str) -> None:
+    """The panel in front, and on its border the names of those that Tab brings next."""
+    names = [each.name for each in panels]
+    front = names.index(tab) if tab in names else 0
+    _draw_panel(canvas, panels[front])
+    canvas.part(height=1).target(Tabs(names, names[front]))
+    others = [shortened(canvas.look.word(each.tab), 12) for each in panels]
+    others = others[front + 1 :] + others[:front]
+    last = canvas.height - 1
+    # The panel's own note may have the end of the border.
+    room = next(
+        (x for x, cell in enumerate(canvas.chars[last].tolist()[1:]) if cell != ord("─")), 0
+    )
+    spans: list[Span] = [("Tab", ACCENT)]
+    for name in others:
+        if spans_width(spans) + width_of(name) + 4 <= room:
+            spans.append((f" {name}", MUTED))
+    if len(spans) > 1:
+        canvas.caption(last, spans)
+        canvas.part(1, last, spans_width(spans) + 2, 1).target(Tabs(names, names[front]))
