@@ -1,0 +1,1 @@
+"""Clustep beside its peers. Run `python -m benchmarks`."""
