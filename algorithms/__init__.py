@@ -1,6 +1,7 @@
 """The built-in methods and metrics, offered through the same hooks as anyone's."""
 
 from clustep.algorithms.kmeans import kmeans
+from clustep.algorithms.linkages import single_linkage
 from clustep.algorithms.metrics import METRICS
 from clustep.plugins import Algorithm, Metric, hookimpl
 
@@ -9,6 +10,7 @@ from clustep.plugins import Algorithm, Metric, hookimpl
 def clustep_algorithms() -> list[Algorithm]:
     return [
         kmeans,
+        single_linkage,
     ]
 
 
