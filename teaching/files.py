@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over another unasked."""
 
+import os
 import shutil
 import uuid
 from pathlib import Path
@@ -15,6 +16,11 @@ class FileExists(Refusal):
         super().__init__(
             say("{path} exists already. Choose another name, or use --force.", path=str(path))
         )
+
+
+def check_free(path: Path) -> None:
+    if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises for a name that is too long.
+        raise FileExists(path)
 
 
 def write_file(path: Path, text: str, overwrite: bool = False, encoding: str = "utf-8") -> None:
