@@ -20,6 +20,7 @@ from clustep.core.exhibits import Cell, Curve, Grid, Pages, Row, Sheet
 from clustep.core.lazy import Later, later
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
 from clustep.core.metric import Centre, Metric, no_argument
+from clustep.core.neighbours import Nearest, Neighbours, distinct
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import difference, number, operand
 from clustep.core.parameters import About, Points, Rows
@@ -72,6 +73,8 @@ __all__ = [
     "Merge",
     "Message",
     "Metric",
+    "Nearest",
+    "Neighbours",
     "Pages",
     "Partition",
     "Pick",
@@ -97,6 +100,7 @@ __all__ = [
     "breaking_ties",
     "by_earliest_row",
     "difference",
+    "distinct",
     "frozen",
     "hookimpl",
     "inside",

@@ -1,0 +1,173 @@
+"""Who is near whom: by a k-d tree under a norm, and else by blocks of pairwise distances."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from clustep.core.arrays import Bools, Floats, Ints
+from clustep.core.metric import Metric
+from clustep.core.progress import progress
+from clustep.core.ties import replaying, smallest
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+    from scipy.spatial import cKDTree
+
+BLOCK = 250_000  # Distances worked out at once: few enough to stay in the processor's cache.
+MOST_TREE_COLUMNS = 12
+MOST_PAIRS = 6_000_000
+
+
+class Nearest(NamedTuple):
+    """For each place, its nearest rows in order, and whether the last place was a tie."""
+
+    rows: Ints
+    distances: Floats
+    tied: Bools
+
+
+class Neighbours:
+    """Searches among `points`. A point is its own neighbour, and a radius includes its edge."""
+
+    def __init__(self, points: Floats, metric: Metric) -> None:
+        self.points, self.metric = points, metric
+
+    def nearest(self, places: Floats, k: int) -> Nearest:
+        """The k rows nearest to each place. Of rows that are as near, the earliest come first."""
+        first, copies = distinct(places)
+        places, size = places[first], len(self.points)
+        rows, distances = np.empty((len(places), k), np.intp), np.empty((len(places), k))
+        tied, waiting, width = np.zeros(len(places), bool), np.arange(len(places)), k + 1
+        while len(waiting):  # Look wider until every row that ties for the last place is seen.
+            width, unsure = min(width, size), []
+            for part in _blocks(len(waiting), width):
+                at = waiting[part]
+                far, near = self._closest(places[at], width)
+                rank = np.cumsum(np.diff(far, prepend=far[:, :1]) > self.metric.tolerance, axis=1)
+                order = self._in_order(rank * size + near, k)
+                rows[at], distances[at] = (np.take_along_axis(x, order, 1) for x in (near, far))
+                tied[at] = (rank[:, k - 1 : k] == rank[:, k : k + 1]).any(axis=1)
+                unsure.append(at[(rank[:, k - 1] == rank[:, -1]) & (width < size)])
+            waiting, width = np.concatenate(unsure), width * 4
+        return Nearest(rows[copies], distances[copies], tied[copies])
+
+    def kth_distances(self, places: Floats, k: int) -> Floats:
+        """The distance from each place to its k-th nearest row."""
+        first, copies = distinct(places)  # A tree cannot split equal rows, so ask once for all.
+        parts = [self._closest(places[first[part]], k)[0][:, -1] for part in _blocks(len(first), k)]
+        return np.concatenate(parts)[copies]
+
+    def around(self, place: Floats, radius: float) -> Ints:
+        """The rows within `radius` of one place, in order."""
+        return np.flatnonzero(self.metric(place, self.points) <= radius + self.metric.tolerance)
+
+    def reach(self, places: Floats, radius: float) -> Bools:
+        """Whether each place has any row within `radius`."""
+        limit, found = radius + self.metric.tolerance, np.zeros(len(places), bool)
+        if self._suits_tree(places):
+            bound = limit * (1 + 1e-9) or np.inf  # The tree's own bound leaves out its edge.
+            gaps = self._tree.query(places, p=self._p, distance_upper_bound=bound)[0]
+            return np.asarray(gaps <= limit)
+        for part in _blocks(len(self.points), len(places)):
+            left = np.flatnonzero(~found)
+            found[left] = (self.metric(self.points[part], places[left]) <= limit).any(axis=0)
+        return found
+
+    def sums_within(self, places: Floats, radius: float, values: Floats) -> Floats:
+        """For each place, the sum of the rows of `values` whose points are within `radius`."""
+        limit, sums = radius + self.metric.tolerance, np.zeros((len(places), values.shape[1]))
+        size = len(self.points)
+        if self._suits_tree(places) and (crowd := self._crowd(places, limit)) < size / 30:
+            from scipy.spatial import cKDTree
+
+            for part in _blocks(len(places), int(crowd) + 1):
+                near = cKDTree(places[part]).sparse_distance_matrix(
+                    self._tree, limit, self._p, output_type="ndarray"
+                )
+                np.add.at(sums[part], near["i"], values[near["j"]])
+            return sums
+        for part in _blocks(len(places), size):
+            sums[part] = (self.metric(places[part], self.points) <= limit) @ values
+        return sums
+
+    def graph(self, radius: float) -> "csr_array[np.bool_] | None":
+        """Which other rows are within `radius` of each, if a tree finds that few enough are."""
+        limit, size = radius + self.metric.tolerance, len(self.points)
+        if not self._suits_tree(self.points):
+            return None
+        if self._crowd(self.points, limit) > min(100, max(12, 2 * MOST_PAIRS / size)):
+            return None
+        from scipy.sparse import coo_array
+
+        a, b = self._tree.query_pairs(limit, self._p, output_type="ndarray").astype(np.int32).T
+        both_ways = np.concatenate([a, b]), np.concatenate([b, a])
+        pairs = coo_array((np.ones(2 * len(a), bool), both_ways), shape=(size, size))
+        pairs.has_canonical_format = True  # No pair repeats, which spares a sort.
+        return pairs.tocsr()
+
+    def _closest(self, places: Floats, count: int) -> tuple[Floats, Ints]:
+        """Distances in order, and their rows, with ties left as they fall."""
+        if self._suits_tree(places):
+            far, near = self._tree.query(places, count, p=self._p)
+            return np.reshape(far, (-1, count)), np.reshape(near, (-1, count))
+        distances, rows = np.empty((len(places), count)), np.empty((len(places), count), np.intp)
+        for part in _blocks(len(places), len(self.points)):
+            block = self.metric(places[part], self.points)
+            some = np.argpartition(block, count - 1, axis=1)[:, :count]
+            rows[part] = np.take_along_axis(some, np.take_along_axis(block, some, 1).argsort(), 1)
+            distances[part] = np.take_along_axis(block, rows[part], 1)
+        return distances, rows
+
+    def _in_order(self, keys: Ints, k: int) -> Ints:
+        """The positions of the k least keys in each row. A key is rank × size + row."""
+        order = keys.argsort(axis=1)
+        if replaying():
+            for each, ranks in zip(order, np.sort(keys) // len(self.points)):
+                for place in np.flatnonzero(ranks[:k] == ranks[min(k, len(ranks) - 1)]):
+                    stop = place + smallest(ranks[place:]).chosen + 1
+                    each[place:stop] = np.roll(each[place:stop], 1)
+        return order[:, :k]
+
+    def _crowd(self, places: Floats, limit: float) -> float:
+        """About how many rows are within `limit` of a place."""
+        sample = places[np.random.default_rng(0).integers(len(places), size=64)]
+        return float(self._tree.query_ball_point(sample, limit, self._p, return_length=True).mean())
+
+    def _suits_tree(self, places: Floats) -> bool:
+        size, columns = self.points.shape
+        many = len(places) > 8 and len(places) * size > BLOCK
+        return self.metric.norm is not None and columns <= MOST_TREE_COLUMNS and many
+
+    @property
+    def _p(self) -> float:
+        assert self.metric.norm is not None
+        return self.metric.norm
+
+    @cached_property
+    def _tree(self) -> "cKDTree[None, None]":
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.points, balanced_tree=False)
+
+
+def distinct(points: Floats) -> tuple[Ints, Ints]:
+    """The first row of each different point, in order, and each row's position among those."""
+    rows = np.arange(len(points))
+    if np.diff(np.sort(points[:, 0])).all():
+        return rows, rows
+    order = np.lexsort(points.T)
+    fresh = np.append(True, (np.diff(points[order], axis=0) != 0).any(axis=1))
+    leader = np.empty_like(rows)
+    leader[order] = order[fresh][fresh.cumsum() - 1]
+    leads = leader == rows
+    return rows[leads], (leads.cumsum() - 1)[leader]
+
+
+def _blocks(count: int, width: int) -> Iterator[slice]:
+    """Slices of `count` rows of `width` numbers each, about a block at a time."""
+    step = max(1, BLOCK // max(1, width))
+    for start in range(0, count, step):
+        progress(start if count > step else None, count)
+        yield slice(start, start + step)
