@@ -130,7 +130,7 @@ def _ruled(
     while True:  # The labels' width sets the plot's, which under equal scale sets the labels.
         columns = width - margin - 1
         limits = _fitted(extent, columns, rows, equal)
-        y_ticks = _ticks(limits.bottom, limits.top, rows, max(2, rows // 3))
+        y_ticks = round_ticks(limits.bottom, limits.top, rows, max(2, rows // 3))
         needed = min(max((len(label) for _, label in y_ticks), default=1), width // 2)
         if needed <= margin:
             break
@@ -139,7 +139,7 @@ def _ruled(
     longest = max(len(number(limits.left, 0)), len(number(limits.right, 0)), 4)
     most = max(1, columns // (longest + 4))
     most = min(most, max(1, int(extent.right - extent.left))) if counted else most
-    x_ticks = _ticks(limits.left, limits.right, columns, most, 1 if counted else 0)
+    x_ticks = round_ticks(limits.left, limits.right, columns, most, 1 if counted else 0)
     return limits, x_ticks or ((0, " "),), y_ticks or ((0, " " * margin),)
 
 
@@ -161,7 +161,9 @@ def _fitted(extent: Limits, columns: int, rows: int, equal: bool) -> Limits:
     return Limits(x - reach_x, x + reach_x, y - reach_y, y + reach_y)
 
 
-def _ticks(low: float, high: float, cells: int, most: int, least_gap: float = 0) -> charting.Ticks:
+def round_ticks(
+    low: float, high: float, cells: int, most: int, least_gap: float = 0
+) -> charting.Ticks:
     rough = max((high - low) / (most + 1), least_gap)
     power = math.floor(math.log10(rough))
     gap = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= rough)
