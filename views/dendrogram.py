@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from clustep.core.arrays import Floats, Ints
+from clustep.core.run import Setup
 from clustep.core.text import say
 from clustep.core.tree import Tree
 from clustep.views.canvas import Canvas, shortened, width_of
@@ -78,8 +79,8 @@ def draw_dendrogram(canvas: Canvas, scene: Scene, moment: Moment) -> None:
         _draw_leaves(floor, plot, moment, order, names, tiers)
     else:
         _draw_folded(floor, plot, drawing, order)
-    if ended and 0 < made < len(tree):
-        _draw_cut(plot, moment, tree)
+    if ended and (level := cut_level(moment.run.setup, tree, made)) is not None:
+        plot.level(level, ACCENT)
 
 
 @lru_cache(2)
@@ -178,12 +179,13 @@ def _seams(tree: Tree) -> Ints:
     return seams
 
 
-def _draw_cut(plot: Plot, moment: Moment, tree: Tree) -> None:
-    """A line between the merges made and the rest, unless a tie or an inversion leaves no gap."""
-    made = moment.state.made
+def cut_level(setup: Setup, tree: Tree, made: int) -> float | None:
+    """A height between the merges made and the rest, unless a tie or an inversion leaves no gap."""
+    if not 0 < made < len(tree):
+        return None
     low, high = tree.heights[:made].max(), tree.heights[made:].min()
-    if low < high:
-        level = moment.run.setup.parameters.get("threshold")
-        if not (isinstance(level, int | float) and low <= level < high):
-            level = (low + high) / 2
-        plot.level(level, ACCENT)
+    if high - low <= setup.metric.tolerance:
+        return None
+    level = setup.parameters.get("threshold")
+    given = isinstance(level, int | float) and low <= level < high
+    return level if given else float(low + high) / 2

@@ -13,6 +13,11 @@ from clustep.views.look import Look
 # Each has a module, such as as_md, whose `written(order)` gives the file's text.
 FORMATS: dict[str, Text] = {
     ".md": say("the worked solution in Markdown"),
+    ".tex": say("the worked solution in LaTeX"),
+    ".html": say("a page that steps with the arrow keys"),
+    ".svg": say("a chart: the points, or the dendrogram"),
+    ".csv": say("every row with its cluster, for Excel"),
+    ".cast": say("an asciinema recording"),
 }
 
 

@@ -11,7 +11,6 @@ from clustep.core.run import Setup
 from clustep.core.text import Joined, Message, Value, printable, render
 
 LONGEST_ROOT = 90  # Characters. A radical cannot be broken across lines.
-LONGEST_UNBROKEN = 50
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ"
 SIGNS = {
@@ -58,7 +57,7 @@ class Formulas:
         data = setup.data
         own = [data.title, *data.columns, *data.names, *(data.reference or ())]
         self._own = {text for text in own if not (text.isascii() and text.isdigit())} - {""}
-        self._language = language
+        self.language = language
 
     def pieces(self, value: Value) -> list[Piece]:
         """`value` as prose and formulas, in order."""
@@ -73,7 +72,7 @@ class Formulas:
 
     def _tokens(self, value: Value) -> Iterator[_Token]:
         taken: list[str] = []
-        text = render(self._masked(value, taken), self._language)
+        text = render(self._masked(value, taken), self.language)
         for n, part in enumerate(text.split(_OWN)):
             if n % 2 and part.isdecimal() and int(part) < len(taken):
                 name = printable(taken[int(part)])
@@ -127,20 +126,19 @@ def _stretch(tokens: list[_Token]) -> list[Piece]:
         return [Piece(_plain(tokens))]
     core = [n for n, each in enumerate(tokens) if each.kind != "space" and each.text != ","]
     start, stop = core[0], core[-1] + 1
-    formula = tokens[start:stop]
-    tex = _tex(formula, len(_plain(formula)) > LONGEST_UNBROKEN)
+    if start and tokens[start].text.isdigit() and _plain(tokens[start + 1 : start + 3]) == " =":
+        start += 2  # In "cluster 2 = 0.5", the 2 belongs to the word.
+    tex = _tex(tokens[start:stop])
     return [Piece(_plain(tokens[:start])), Piece(tex, maths=True), Piece(_plain(tokens[stop:]))]
 
 
-def _tex(tokens: Sequence[_Token], breakable: bool = False) -> str:
+def _tex(tokens: Sequence[_Token]) -> str:
     tex, n = "", 0
     while n < len(tokens):
         token, part, end = tokens[n], tokens[n].tex, n + 1
         if token.text == "√" and (under := _radicand(tokens[end:])):
             inside = under[1:-1] if under[0].text == "(" else under
             part, end = rf"\sqrt{{{_tex(inside)}}}", end + len(under)
-        elif token.text == "," and breakable and _plain(tokens[n : n + 2]) == ", ":
-            part = r",\allowbreak"
         elif token.kind == "space" and _between_operands(tokens[max(0, n - 1) : n + 2]):
             part = r"\ "
         if part[0] in "^'" and re.search(r"(\^\{[^{}]*\}|') *$", tex):

@@ -1,0 +1,54 @@
+"""`clustep export`: a run as a report, a page, a chart, a table or a recording."""
+
+from pathlib import Path
+
+import click
+
+from clustep.cli.request import Request, RunCommand
+from clustep.core.text import say
+from clustep.teaching.lesson import step_index
+from clustep.teaching.reports import FORMATS, check_target, export
+from clustep.views.look import Look
+
+_FORMATS = "\n".join(f"  {extension:6} {about}" for extension, about in FORMATS.items())
+EXAMPLES = f"""\b
+Formats:
+{_FORMATS}
+
+\b
+Examples:
+  clustep export kmeans athletes --k 2 -o report.tex --lang zh
+  clustep export ward my.csv --k 3 -o tree.svg
+  clustep export kmeans my.csv --k 3 -o clusters.csv
+"""
+
+
+@click.command("export", cls=RunCommand, epilog=EXAMPLES)
+@click.argument("algorithm")
+@click.argument("data")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The file to write. Its extension chooses the format.",
+)
+@click.option("--force", is_flag=True, help="Overwrite the file if it exists.")
+@click.option("--step", type=int, metavar="N", help="The step for .svg; by default the last.")
+@click.option("--full", is_flag=True, help="Leave no step or row out of .md and .tex.")
+def command(
+    request: Request,
+    algorithm: str,
+    data: str,
+    output: Path,
+    force: bool,
+    step: int | None,
+    full: bool,
+) -> None:
+    """Write a run to a file: a report, a chart or the clustered table."""
+    check_target(output, force)
+    run = request.recipe(algorithm, data).run(request.registry)
+    index = None if step is None else step_index(run, step)
+    export(run, output, Look(request.language, request.ascii), force, index, full)
+    request.echo(say("Wrote {path}.", path=str(output)))
