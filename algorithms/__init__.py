@@ -1,6 +1,8 @@
 """The built-in methods and metrics, offered through the same hooks as anyone's."""
 
+from clustep.algorithms.dbscan import dbscan
 from clustep.algorithms.kmeans import kmeans
+from clustep.algorithms.kmedoids import kmedoids
 from clustep.algorithms.linkages import single_linkage
 from clustep.algorithms.metrics import METRICS
 from clustep.plugins import Algorithm, Metric, hookimpl
@@ -10,7 +12,9 @@ from clustep.plugins import Algorithm, Metric, hookimpl
 def clustep_algorithms() -> list[Algorithm]:
     return [
         kmeans,
+        kmedoids,
         single_linkage,
+        dbscan,
     ]
 
 

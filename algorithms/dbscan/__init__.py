@@ -1,0 +1,42 @@
+"""DBSCAN: density-based clustering with noise."""
+
+from typing import Annotated
+
+import numpy as np
+
+from clustep.algorithms.dbscan.cores import core_step
+from clustep.algorithms.dbscan.density import Clusters
+from clustep.algorithms.dbscan.radius import choose_radius
+from clustep.algorithms.dbscan.story import Story
+from clustep.plugins import About, Metric, Steps, Table, algorithm
+
+
+@algorithm(needs="distances")
+def dbscan(
+    data: Table,
+    metric: Metric,
+    rng: np.random.Generator,
+    *,
+    eps: Annotated[float | None, About("The radius ε; by default from the data", above=0)] = None,
+    min_points: Annotated[
+        int | None, About("Points within ε that make a core point, itself included", least=1)
+    ] = None,
+) -> Steps:
+    """Clusters spread through crowded places, and what they never reach is noise.
+
+    1. Choose the radius ε and MinPts
+    2. A point with MinPts within ε is core
+    3. Start a cluster at a free core point
+    4. Add all within ε of the frontier; new core points are the next frontier
+    5. When no core point is free, the rest is noise
+    """
+    density = yield from choose_radius(data, metric, eps, min_points)
+    yield core_step(density)
+
+    clusters, story = Clusters(density), Story(density)
+    for seed in clusters.free_core_points():
+        waves = [clusters.start(seed)]
+        while len(frontier := waves[-1].cores):
+            waves.append(clusters.spread(frontier))
+        yield from story.grown(waves)
+    yield from story.ended(clusters.labels)

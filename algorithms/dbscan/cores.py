@@ -1,0 +1,150 @@
+"""The step that counts neighbours, and its finer steps, one for each point."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clustep.algorithms.dbscan.density import Density
+from clustep.algorithms.dbscan.radius import k_distance_chart
+from clustep.algorithms.telling import MOST_GIVEN, distance_line, distances_from, one_by_one
+from clustep.plugins import (
+    Cell,
+    Circles,
+    Highlight,
+    Links,
+    Mark,
+    Pages,
+    Pick,
+    Roles,
+    Row,
+    Sheet,
+    Step,
+    Text,
+    later,
+    say,
+    sentences,
+)
+
+MOST_WORKED = 6
+
+
+def core_step(density: Density) -> Step:
+    data, cores = density.data, np.flatnonzero(density.core)
+    if len(cores):
+        found = say("{n:point is|points are} core: {names}.", n=len(cores), names=data.group(cores))
+    else:
+        found = say("No point is core. Try a larger --eps or a smaller --min-points.")
+    # A point that falls short makes the better example, if there is one.
+    example = int(density.core.argmin())
+    return Step(
+        2,
+        sentences(say("Count the points within ε = {eps} of each point.", eps=density.eps), found),
+        [Roles("core", cores)],
+        marks=neighbourhood_marks(density, example),
+        stage=say("core points"),
+        notes=[] if len(cores) else [found],
+        working=later(_working, density, example),
+        sheet=later(neighbourhoods, density, example, len(data)),
+        charts=later(k_distance_chart, density),
+        into=later(_each_point, density),
+        questions=later(_questions, density, example),
+    )
+
+
+def neighbourhood_marks(density: Density, row: int) -> list[Mark]:
+    marks: list[Mark] = [Circles(density.data.points[row], density.eps), Highlight(row)]
+    if len(near := density.around(row)) <= MOST_GIVEN:
+        marks.append(Links([(row, other) for other in near if other != row], faint=True))
+    return marks
+
+
+def count_line(density: Density, row: int) -> Text:
+    near = density.around(row)
+    values = {
+        "name": density.data.names[row],
+        "near": density.data.group(near),
+        "n": len(near),
+        "m": density.min_points,
+    }
+    if density.core[row]:
+        return say("N({name}) = {near}: {n} ≥ {m}, so {name} is core", **values)
+    return say("N({name}) = {near}: {n} < {m}, so {name} is not core", **values)
+
+
+def radius_line(density: Density, a: int, b: int) -> Text:
+    """A distance worked out, and set against ε."""
+    data, metric = density.data, density.metric
+    within = metric.between(data.points[a], data.points[b]) <= density.eps + metric.tolerance
+    line = distance_line(data, metric, a, b)
+    return say("{a} {sign} {b}", a=line, sign="≤" if within else ">", b=density.eps)
+
+
+def neighbourhoods(density: Density, focus: int, reached: int) -> Sheet:
+    return Sheet(
+        say("Within ε = {eps}", eps=density.eps),
+        [say("row"), say("count"), say("core"), say("neighbours")],
+        Pages(len(density.data), later(_rows, density, reached)),
+        focus=(focus, 0),
+    )
+
+
+def _rows(density: Density, reached: int, start: int, stop: int) -> list[Row]:
+    data = density.data
+    rows: list[Row] = [[data.names[row], "", "", ""] for row in range(start, stop)]
+    for row in range(start, min(stop, reached)):
+        near, core = density.around(row), density.core[row]
+        verdict = say("yes") if core else say("no")
+        rows[row - start] = [data.names[row], Cell(len(near), core), verdict, data.group(near, 12)]
+    return rows
+
+
+def _working(density: Density, row: int) -> list[Text]:
+    """The distances that decide it: the last few within ε, and the first beyond."""
+    points = density.data.points
+    order = density.metric(points[row], points).argsort(kind="stable")
+    others = order[order != row][: len(density.around(row))][-MOST_WORKED:]
+    return [*(radius_line(density, row, other) for other in others), count_line(density, row)]
+
+
+def _each_point(density: Density) -> Iterator[Step]:
+    data = density.data
+    for part in one_by_one(len(data)):
+        row, cores = part.start, part.start + np.flatnonzero(density.core[part])
+        name, count = data.names[row], len(density.around(row))
+        if part.stop > row + 1:
+            text = say("The other {n} points are counted in the same way.", n=part.stop - row)
+        elif len(cores):
+            text = say("{name} has {n:point|points} within ε, so it is core.", name=name, n=count)
+        else:
+            text = say(
+                "{name} has only {n:point|points} within ε, so it is not core.", name=name, n=count
+            )
+        yield Step(
+            2,
+            text,
+            [Roles("core", cores)],
+            marks=neighbourhood_marks(density, row),
+            stage=say("core points"),
+            working=later(_working, density, row),
+            sheet=later(neighbourhoods, density, row, part.stop),
+            charts=later(k_distance_chart, density, row),
+            questions=later(_questions, density, row),
+        )
+
+
+def _questions(density: Density, row: int) -> list[Pick]:
+    data = density.data
+    question = Pick(
+        say(
+            "Is {name} a core point, with ε = {eps} and MinPts = {m}?",
+            name=data.names[row],
+            eps=density.eps,
+            m=density.min_points,
+        ),
+        [say("yes"), say("no")],
+        [0 if density.core[row] else 1],
+        [count_line(density, row)] * 2,
+        marks=[Highlight(row)],
+        given=distances_from(data, density.metric, row),
+    )
+    return [question]

@@ -1,0 +1,208 @@
+"""The steps of one cluster: its seed, then each wave, whose finer steps take a point at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clustep.algorithms.dbscan.cores import count_line, neighbourhoods, radius_line
+from clustep.algorithms.dbscan.density import Density, Wave
+from clustep.algorithms.dbscan.radius import k_distance_chart
+from clustep.algorithms.telling import MOST_GIVEN, distances_from, one_by_one
+from clustep.plugins import (
+    Assign,
+    Cell,
+    Change,
+    Circles,
+    Highlight,
+    Ints,
+    Links,
+    Mark,
+    Pages,
+    Pick,
+    Roles,
+    Row,
+    Sheet,
+    Step,
+    Text,
+    later,
+    say,
+    sentences,
+)
+
+MOST_CIRCLES = 24
+MOST_WORKED = 4
+
+
+def changes_of(waves: Sequence[Wave]) -> list[Change]:
+    """What these waves do, one after another."""
+    rows = np.concatenate([each for wave in waves for each in (wave.cores, wave.borders)])
+    sizes = [len(wave.cores) + len(wave.borders) for wave in waves]
+    return [
+        Assign(np.repeat([wave.cluster for wave in waves], sizes), rows),
+        Roles("border", np.concatenate([wave.borders for wave in waves])),
+        Roles("frontier", np.concatenate([wave.cores for wave in waves])),
+        Roles("core", np.concatenate([wave.frontier for wave in waves])),
+    ]
+
+
+def stage_of(wave: Wave) -> Text:
+    return say("cluster {j}", j=wave.cluster + 1)
+
+
+def wave_step(density: Density, wave: Wave, whole: bool = True) -> Step:
+    """`whole` is false for a part of a frontier, which cannot say that the cluster is complete."""
+    if len(wave.frontier) == 0:
+        return _seed_step(density, wave)
+    data, rows = density.data, np.concatenate([wave.cores, wave.borders])
+    values = {"frontier": data.group(wave.frontier, 6), "j": wave.cluster + 1}
+    if len(rows):
+        added = say(
+            "Add to cluster {j} the free points within ε of the frontier {frontier}.", **values
+        )
+    else:
+        added = say("No free point is within ε of the frontier {frontier}.", **values)
+    said = [
+        (
+            wave.cores,
+            say("Core, so next on the frontier: {names}.", names=data.group(wave.cores, 6)),
+        ),
+        (wave.borders, say("Not core, so on the border: {names}.", names=data.group(wave.borders))),
+        (wave.shared, tie_sentence(density, wave.shared)),
+    ]
+    complete = say("The frontier is empty, so cluster {j} is complete.", j=wave.cluster + 1)
+    return Step(
+        4,
+        sentences(
+            added,
+            *(text for about, text in said if len(about)),
+            complete if whole and len(wave.cores) == 0 else None,
+        ),
+        changes_of([wave]),
+        marks=_marks(density, wave, rows),
+        stage=stage_of(wave),
+        working=later(_working, density, wave),
+        sheet=later(_sheet, density, wave),
+        charts=later(k_distance_chart, density),
+        into=later(_each_point, density, wave) if whole and len(wave.frontier) > 1 else None,
+        questions=later(_questions, density, wave),
+    )
+
+
+def tie_sentence(density: Density, shared: Ints) -> Text:
+    return say(
+        "Two clusters reach {names}: it is a tie, and the earlier cluster keeps a border point.",
+        names=density.data.group(shared),
+    )
+
+
+def _seed_step(density: Density, wave: Wave) -> Step:
+    data, seed = density.data, int(wave.cores[0])
+    return Step(
+        3,
+        say(
+            "Start cluster {j} at {name}, the earliest core point that is in no cluster.",
+            j=wave.cluster + 1,
+            name=data.names[seed],
+        ),
+        changes_of([wave]),
+        marks=[Circles(data.points[seed], density.eps, wave.cluster), Highlight(seed)],
+        stage=stage_of(wave),
+        working=later(_seed_working, density, seed),
+        sheet=later(distances_from, data, density.metric, seed),
+        charts=later(k_distance_chart, density),
+    )
+
+
+def _seed_working(density: Density, seed: int) -> list[Text]:
+    return [count_line(density, seed)]
+
+
+def _nearest_on(density: Density, frontier: Ints, rows: Ints) -> Ints:
+    points = density.data.points
+    return frontier[density.metric(points[rows], points[frontier]).argmin(axis=1)]
+
+
+def _marks(density: Density, wave: Wave, rows: Ints) -> list[Mark]:
+    marks: list[Mark] = []
+    if len(wave.frontier) <= MOST_CIRCLES:
+        marks.append(Circles(density.data.points[wave.frontier], density.eps, wave.cluster))
+    if len(wave.frontier) == 1:
+        marks.append(Highlight(wave.frontier))
+    if 0 < len(rows) <= MOST_GIVEN:
+        pairs = np.column_stack([_nearest_on(density, wave.frontier, rows), rows])
+        marks.append(Links(pairs, faint=True))
+    return marks
+
+
+def _working(density: Density, wave: Wave) -> list[Text]:
+    rows = np.concatenate([wave.shared, wave.borders, wave.cores])
+    if len(rows) == 0:
+        return [count_line(density, row) for row in wave.frontier[:MOST_WORKED]]
+    lines: list[Text] = []
+    shown = np.sort(rows[:MOST_WORKED])
+    for origin, row in zip(_nearest_on(density, wave.frontier, shown), shown):
+        lines += [radius_line(density, origin, row), count_line(density, row)]
+    if len(rows) > len(shown):
+        lines.append(say("… and {n} more in the same way", n=len(rows) - len(shown)))
+    return lines
+
+
+def _sheet(density: Density, wave: Wave) -> Sheet:
+    rows = np.sort(np.concatenate([wave.cores, wave.borders, wave.shared]))
+    if len(rows) == 0:
+        return neighbourhoods(density, int(wave.frontier[0]), len(density.data))
+    return Sheet(
+        say("Reached from the frontier"),
+        [say("row"), say("reached from"), say("distance"), say("count"), say("joins as")],
+        Pages(len(rows), later(_rows, density, wave, rows)),
+    )
+
+
+def _rows(density: Density, wave: Wave, rows: Ints, start: int, stop: int) -> list[Row]:
+    data, shown = density.data, rows[start:stop]
+    found: list[Row] = []
+    for row, origin in zip(shown, _nearest_on(density, wave.frontier, shown)):
+        role = Cell(say("core") if density.core[row] else say("border"), cluster=wave.cluster)
+        gap = density.metric.between(data.points[origin], data.points[row])
+        joins = say("taken") if row in wave.shared else role
+        found.append([data.names[row], data.names[origin], gap, len(density.around(row)), joins])
+    return found
+
+
+def _each_point(density: Density, wave: Wave) -> Iterator[Step]:
+    wanted = np.zeros(len(density.data), bool)
+    wanted[np.concatenate([wave.cores, wave.borders, wave.shared])] = True
+    for part in one_by_one(len(wave.frontier)):
+        rows = density.reached(wave.frontier[part], wanted)
+        wanted[rows] = False
+        kinds = (np.intersect1d(rows, each) for each in (wave.cores, wave.borders, wave.shared))
+        yield wave_step(density, Wave(wave.cluster, wave.frontier[part], *kinds), whole=False)
+
+
+def _questions(density: Density, wave: Wave) -> list[Pick]:
+    """Asked of one row that joins, or else of the nearest that the frontier misses."""
+    data, metric = density.data, density.metric
+    if len(wave.borders) or len(wave.cores):
+        row, right = (int(wave.borders[0]), 1) if len(wave.borders) else (int(wave.cores[0]), 0)
+    else:
+        gaps = metric(data.points[wave.frontier[0]], data.points)
+        row, right = int(np.where(gaps > density.eps + metric.tolerance, gaps, np.inf).argmin()), 2
+    origin = int(_nearest_on(density, wave.frontier, np.array([row]))[0])
+    if right == 2 and (len(wave.frontier) > 1 or origin in density.around(row)):
+        return []
+    reach, count = radius_line(density, origin, row), count_line(density, row)
+    question = Pick(
+        say(
+            "{a} is on the frontier, with ε = {eps} and MinPts = {m}. What of {b}?",
+            a=data.names[origin],
+            b=data.names[row],
+            eps=density.eps,
+            m=density.min_points,
+        ),
+        [say("it joins as a core point"), say("it joins as a border point"), say("out of reach")],
+        [right],
+        [reach if right == 2 else count] * 2 + [reach],
+        marks=[Highlight([origin, row])],
+        given=distances_from(data, metric, row),
+    )
+    return [question]
