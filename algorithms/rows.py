@@ -1,12 +1,27 @@
-"""Checks on k and on named starting rows, for every method that takes them."""
+"""What methods share about rows: checks on k and on a named start, and ways to show them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from clustep.plugins import Refusal, Table, say
+from clustep.plugins import (
+    Assign,
+    Floats,
+    Ints,
+    Refusal,
+    Series,
+    Sheet,
+    Step,
+    Table,
+    Text,
+    joined,
+    later,
+    operand,
+    say,
+)
 
 USUAL_K = 3
+MOST_MARKED = 24
 
 
 def cluster_count(data: Table, k: int | None, started: int | None = None) -> int:
@@ -23,15 +38,19 @@ def cluster_count(data: Table, k: int | None, started: int | None = None) -> int
     wanted = k or started or USUAL_K
     distinct = _distinct_rows(data, wanted)
     if (k or started) and distinct < wanted:
-        raise Refusal(
-            say(
-                "Cannot make {k} clusters from {n:distinct row|distinct rows}. "
-                "Choose a k of at most {n}.",
-                k=wanted,
-                n=distinct,
-            )
-        )
+        raise too_few_rows(wanted, distinct)
     return min(wanted, distinct)
+
+
+def too_few_rows(k: int, distinct: int) -> Refusal:
+    return Refusal(
+        say(
+            "Cannot make {k} clusters from {n:distinct row|distinct rows}. "
+            "Choose a k of at most {n}.",
+            k=k,
+            n=distinct,
+        )
+    )
 
 
 def named_start(data: Table, k: int | None, start: Sequence[int]) -> list[int]:
@@ -43,6 +62,34 @@ def named_start(data: Table, k: int | None, start: Sequence[int]) -> list[int]:
                 say("--start names {name} twice. Name different rows.", name=data.names[row])
             )
     return list(start)
+
+
+def to_measure(data: Table, row: int, names: Sequence[object], others: Floats) -> Sheet:
+    """What a learner needs to find the distances from `row` to the points `others`."""
+    if data.kind == "distances":
+        distances = data.values[row, others[:, 0].astype(np.intp)]
+        return Sheet(say("Distances"), ["", data.names[row]], list(zip(names, distances)))
+    rows = [[name, *point] for name, point in zip(names, others)]
+    return Sheet(
+        say("Coordinates"), ["", *data.columns], [[data.names[row], *data.points[row]], *rows]
+    )
+
+
+def added(terms: Floats, total: float | None = None) -> Text:
+    """A sum written out, with its result."""
+    parts = joined("", terms, most=12).parts
+    written = joined(" + ", [operand(x) if isinstance(x, float) else x for x in parts])
+    result = terms.sum() if total is None else total
+    return joined(" = ", [written, result] if len(terms) > 1 else [result])
+
+
+def row_by_row(rows: Ints, labels: Ints, step: Callable[[int, int], Step]) -> Series:
+    """Steps that give each of `rows` its label in turn, worded by `step(row, position)`."""
+    return Series(Assign(labels, rows), later(_worded, step, rows))
+
+
+def _worded(step: Callable[[int, int], Step], rows: Ints, position: int) -> Step:
+    return step(int(rows[position]), position)
 
 
 def _distinct_rows(data: Table, enough: int) -> int:

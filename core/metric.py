@@ -26,6 +26,8 @@ class Centre:
     """One column's values, worked into that coordinate of the centre, short of the result."""
     objective: Message | None = None
     """What that sum is called, if it has a name of its own, such as SSE."""
+    least_squares: bool = False
+    """Whether it is the mean, and that sum is of squared straight lines. It allows short cuts."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,20 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustep.core.arrays import Floats, Ints, frozen
-from clustep.core.changes import UNASSIGNED
+from clustep.core.allotment import Allotment, Reassigned
+from clustep.core.arrays import Bools, Floats, Ints, frozen
 from clustep.core.metric import Centre, Metric
 from clustep.core.progress import progress
-from clustep.core.ties import largest, nearest
+from clustep.core.sums import RunningSums
+from clustep.core.ties import largest
 
-
-class Reassigned(NamedTuple):
-    """The rows that changed cluster, in order, and the rows that were as near to two centres."""
-
-    rows: Ints
-    old: Ints
-    new: Ints
-    tied: Ints
+_FEW_ROWS = 32  # A mean that a learner could check by hand comes straight from its rows.
 
 
 class Restart(NamedTuple):
@@ -35,20 +29,30 @@ class Partition:
         assert metric.centre is not None
         self.points, self.metric = points, metric
         self.centre: Centre = metric.centre
-        self.centres: Floats = frozen(centres)
-        self.labels: Ints = np.full(len(points), UNASSIGNED)
+        self.centres: Floats = frozen(centres, np.float64)
+        self._allotment = Allotment(points, metric)
+        summed = self.centre.least_squares and len(points) > _FEW_ROWS
+        self._sums = RunningSums(points, self.centres) if summed else None
+        self._sizes = np.zeros(len(centres), dtype=np.intp)
+        self._off_centre = np.ones(len(centres), dtype=bool)
+        self._costs = np.full(len(centres), np.nan)  # NaN until measured
+        self._members: dict[int, Floats] = {}
+
+    @property
+    def labels(self) -> Ints:
+        return self._allotment.labels
 
     def assign(self) -> Reassigned:
         """Give each row to its nearest centre."""
-        distances = self.metric(self.points, self.centres)
-        old, self.labels = self.labels, nearest(distances, self.metric.tolerance)
-        close = distances <= distances.min(axis=1, keepdims=True) + self.metric.tolerance
-        rows = np.flatnonzero(old != self.labels)
-        return Reassigned(rows, old[rows], self.labels[rows], np.flatnonzero(close.sum(axis=1) > 1))
+        changed = self._allotment.assign(self.centres)
+        if self._sizes.any():
+            self._count(changed.rows, changed.old, -1)
+        self._count(changed.rows, changed.new, +1)
+        return changed
 
     def restart_empty(self) -> Restart | None:
         """Restart the first empty cluster, if any, at the row farthest from its own centre."""
-        sizes = self.sizes()
+        sizes = self._sizes
         if sizes.all():
             return None
         # A cluster's only row stays, or that cluster would be empty in its turn.
@@ -56,14 +60,26 @@ class Partition:
         cluster, farthest = int(sizes.argmin()), largest(distances, self.metric.tolerance)
         row, centres = farthest.chosen, self.centres.copy()
         restart = Restart(cluster, row, int(self.labels[row]), distances[row], farthest.was_tie)
-        self.labels[row], centres[cluster] = cluster, self.points[row]
+        self._count(np.array([row]), self.labels[[row]], -1)
+        self._allotment.put(row, cluster)
+        self._count(np.array([row]), self.labels[[row]], +1)
+        centres[cluster] = self.points[row]
         self.centres = frozen(centres)
         return restart
 
     def move(self) -> None:
         """Move each centre to the middle of its rows."""
-        clusters = range(len(self.centres))
-        self.centres = frozen([self.centre.of(self.points[self.labels == j]) for j in clusters])
+        centres, afresh = self.centres.copy(), self._off_centre.copy()
+        if self._sums:
+            centres[afresh] = self._sums.means(self._sizes)[afresh]
+            afresh &= (self._sizes <= _FEW_ROWS) | ~self._sums.squares(centres, self._sizes)[1]
+        for cluster, members in self._points_of(afresh):
+            centres[cluster] = self.centre.of(members)
+            if self._sums:
+                self._sums.renew(cluster, members, centres[cluster])
+        self._costs[self._off_centre] = np.nan
+        self._off_centre[:] = False
+        self.centres = frozen(centres)
 
     def converge(self, most_rounds: int) -> int:
         """Run the rounds with nobody watching, and return how many there were."""
@@ -78,18 +94,53 @@ class Partition:
         return most_rounds
 
     def sizes(self) -> Ints:
-        return np.bincount(self.labels, minlength=len(self.centres))
+        return self._sizes.copy()
 
     def distances(self) -> Floats:
         """Each row's distance to its own centre."""
         distances = np.zeros(len(self.points))
-        for cluster, centre in enumerate(self.centres):
-            if (members := self.labels == cluster).any():
-                distances[members] = self.metric(centre, self.points[members])
+        for cluster, rows in self._rows_of(self._sizes > 0):
+            distances[rows] = self.metric(self.centres[cluster], self.points.take(rows, axis=0))
         return distances
 
     def objective(self) -> float:
-        return float((self.distances() ** self.centre.power).sum())
+        """The sum of those distances, each raised to the centre's power."""
+        self._costs[self._sizes == 0] = 0
+        if self._sums:
+            squares, trusted = self._sums.squares(self.centres, self._sizes)
+            np.copyto(self._costs, squares, where=trusted & np.isnan(self._costs))
+        for cluster, members in self._points_of(np.isnan(self._costs)):
+            distances = self.metric(self.centres[cluster], members)
+            self._costs[cluster] = (distances**self.centre.power).sum()
+        return float(self._costs.sum())
+
+    def _count(self, rows: Ints, clusters: Ints, sign: int) -> None:
+        """Note that `rows` have joined their `clusters`, or with a sign of −1 left them."""
+        counts = np.bincount(clusters, minlength=len(self.centres))
+        touched = np.flatnonzero(counts)
+        self._sizes += sign * counts
+        self._off_centre[touched], self._costs[touched] = True, np.nan
+        for cluster in touched.tolist() if self._members else ():
+            self._members.pop(cluster, None)
+        if self._sums:
+            self._sums.add(rows, clusters, sign)
+
+    def _points_of(self, wanted: Bools) -> list[tuple[int, Floats]]:
+        """The points of each wanted cluster, which are kept until it changes."""
+        missing = wanted.copy()
+        missing[list(self._members)] = False
+        for cluster, rows in self._rows_of(missing):
+            self._members[cluster] = self.points.take(rows, axis=0)
+        return [(cluster, self._members[cluster]) for cluster in np.flatnonzero(wanted).tolist()]
+
+    def _rows_of(self, wanted: Bools) -> list[tuple[int, Ints]]:
+        clusters = np.flatnonzero(wanted).tolist()
+        if len(clusters) <= 8:
+            return [(cluster, np.flatnonzero(self.labels == cluster)) for cluster in clusters]
+        rows = np.flatnonzero(wanted.take(self.labels))
+        labels = self.labels[rows].astype(np.min_scalar_type(len(wanted)))  # Short keys sort fast.
+        ordered = rows[labels.argsort(kind="stable")]
+        return list(zip(clusters, np.split(ordered, self._sizes[wanted].cumsum())))
 
 
 def by_earliest_row(labels: Ints) -> Ints:

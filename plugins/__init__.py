@@ -1,6 +1,7 @@
 """All that a plugin author needs to import. The built-in methods use nothing else."""
 
 from clustep.core.algorithm import Algorithm, algorithm
+from clustep.core.allotment import Allotment, Reassigned
 from clustep.core.arrays import Bools, Floats, Ints, frozen
 from clustep.core.changes import (
     NOISE,
@@ -24,7 +25,7 @@ from clustep.core.neighbours import Nearest, Neighbours, distinct
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import difference, number, operand
 from clustep.core.parameters import About, Points, Rows
-from clustep.core.partition import Partition, Reassigned, Restart, by_earliest_row
+from clustep.core.partition import Partition, Restart, by_earliest_row
 from clustep.core.progress import progress
 from clustep.core.questions import Calculate, Pick, Question
 from clustep.core.step import Series, Step, Steps, inside
@@ -47,6 +48,7 @@ __all__ = [
     "UNASSIGNED",
     "About",
     "Algorithm",
+    "Allotment",
     "Assign",
     "Bools",
     "Calculate",

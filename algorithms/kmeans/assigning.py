@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clustep.algorithms.rows import MOST_MARKED, to_measure
 from clustep.plugins import (
     UNASSIGNED,
     Assign,
@@ -25,17 +26,15 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
-    breaking_ties,
     joined,
     later,
     listed,
-    nearest,
     say,
     sentences,
 )
 
-MOST_MARKED = 24
 MOST_CENTRES_WORKED = 12
+MOST_DISTANCES = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +44,26 @@ class Assignment:
     data: Table
     metric: Metric
     centres: Floats
-    number: int
+    stage: Text
     changed: Reassigned
     restarts: tuple[Restart, ...] = ()
+    medoids: tuple[int, ...] = ()
+    """The rows that the centres are, if they go by those rows' names."""
 
     @property
-    def stage(self) -> Text:
-        return say("round {n}", n=self.number)
+    def first(self) -> bool:
+        return bool((self.changed.old[:1] == UNASSIGNED).any())
+
+    def _centre(self, j: int) -> str:
+        return self.data.names[self.medoids[j]] if self.medoids else f"μ{j + 1}"
 
     def step(self) -> Step:
         rows, example = self.changed.rows, self._example()
         marks: list[Mark] = []
         if len(self.data) <= MOST_MARKED:
-            labels = self._labels(0, len(self.data))[1]
+            labels = self._new_labels()
             marks.append(Lines(self.data.points, self.centres[labels], labels, measured=True))
-        if self.number > 1 and len(rows) <= MOST_MARKED:
+        if not self.first and len(rows) <= MOST_MARKED:
             marks.append(Highlight(rows))
         return Step(
             2,
@@ -77,14 +81,14 @@ class Assignment:
         """The row whose arithmetic is written out: one that tied or changed, if any did."""
         if len(self.changed.tied):
             return int(self.changed.tied[0])
-        if self.number > 1:
+        if not self.first:
             return int(self.changed.rows[0]) if len(self.changed.rows) else 0
-        away = self.metric(self.data.points[:MOST_MARKED], self.centres).min(axis=1) > 0
-        return int(away.argmax())
+        gaps = self.metric(self.data.points[:MOST_MARKED], self.centres).min(axis=1)
+        return int((gaps > self.metric.tolerance).argmax())
 
     def _text(self) -> Text:
         rows, tied = self.changed.rows, self.changed.tied
-        if self.number == 1:
+        if self.first:
             outcome = None
         elif len(rows) == 0:
             outcome = say("None changes cluster.")
@@ -96,23 +100,31 @@ class Assignment:
         tie = say(
             "There is a tie for {names}: the earliest centre wins.", names=self.data.group(tied)
         )
-        return sentences(
-            say("Assign each point to its nearest centre."), outcome, tie if len(tied) else None
-        )
+        if self.medoids:
+            rule = say("Assign each point to its nearest medoid.")
+        else:
+            rule = say("Assign each point to its nearest centre.")
+        return sentences(rule, outcome, tie if len(tied) else None)
 
     def _labels(self, start: int, stop: int) -> tuple[Ints, Ints, Floats]:
         """The old and new clusters of these rows, and their distances to the centres."""
         distances = self.metric(self.data.points[start:stop], self.centres)
-        with breaking_ties(None):
-            new = nearest(distances, self.metric.tolerance)
+        new, tied = distances.argmin(axis=1), self.changed.tied
+        within = slice(*np.searchsorted(tied, [start, stop]))
+        new[tied[within] - start] = self.changed.winners[within]
         within = slice(*np.searchsorted(self.changed.rows, [start, stop]))
         rows, old = self.changed.rows[within] - start, new.copy()
         old[rows], new[rows] = self.changed.old[within], self.changed.new[within]
         return old, new, distances
 
+    def _new_labels(self) -> Ints:
+        step = MOST_DISTANCES // len(self.centres) + 1
+        starts = range(0, len(self.data), step)
+        return np.concatenate([self._labels(start, start + step)[1] for start in starts])
+
     def final_labels(self) -> Ints:
         """Every row's cluster once empty clusters have restarted."""
-        labels = self._labels(0, len(self.data))[1]
+        labels = self._new_labels()
         for restart in self.restarts:
             labels[restart.row] = restart.cluster
         return labels
@@ -120,7 +132,7 @@ class Assignment:
     def distance_line(self, row: int, cluster: int) -> Text:
         worked = self.metric.worked(self.data.points[row], self.centres[cluster])
         name = self.data.names[row]
-        return say("d({name}, μ{j}) = {worked}", name=name, j=cluster + 1, worked=worked)
+        return say("d({a}, {b}) = {worked}", a=name, b=self._centre(cluster), worked=worked)
 
     def _working(self, row: int) -> list[Text]:
         _, (new,), (distances,) = self._labels(row, row + 1)
@@ -135,7 +147,7 @@ class Assignment:
         return [*(self.distance_line(row, int(j)) for j in nearer), verdict]
 
     def _sheet(self, focus: int, reached: int) -> Sheet:
-        centres = [Cell(f"μ{j + 1}", cluster=j) for j in range(len(self.centres))]
+        centres = [Cell(self._centre(j), cluster=j) for j in range(len(self.centres))]
         return Sheet(
             say("Distances to the centres"),
             [say("row"), *centres, say("was"), say("now")],
@@ -156,23 +168,22 @@ class Assignment:
         return rows
 
     def _each_point(self) -> Iterator[Series]:
-        yield Series(Assign(self._labels(0, len(self.data))[1]), later(self._point_step))
+        yield Series(Assign(self._new_labels()), later(self._point_step))
 
     def _point_step(self, row: int) -> Step:
         (old,), (new,), (distances,) = self._labels(row, row + 1)
-        name = self.data.names[row]
+        named = {"name": self.data.names[row], "centre": self._centre(new), "j": new + 1}
         if old == UNASSIGNED:
-            text = say("{name} is nearest to μ{j}, so it joins cluster {j}.", name=name, j=new + 1)
+            text = say("{name} is nearest to {centre}, so it joins cluster {j}.", **named)
         elif old == new:
-            text = say("{name} is still nearest to μ{j}, so it stays.", name=name, j=new + 1)
+            text = say("{name} is nearest to {centre}, so it stays in cluster {j}.", **named)
         else:
             text = say(
-                "{name} is now nearest to μ{j}, so it moves from cluster {i} to cluster {j}.",
-                name=name,
+                "{name} is now nearest to {centre}, so it moves from cluster {i} to cluster {j}.",
                 i=old + 1,
-                j=new + 1,
+                **named,
             )
-        tied = [f"μ{j + 1}" for j in self._as_near(distances)]
+        tied = [self._centre(j) for j in self._as_near(distances)]
         tie = say("It is a tie between {centres}: the earliest wins.", centres=listed(tied))
         clusters = np.arange(len(self.centres))
         return Step(
@@ -195,14 +206,13 @@ class Assignment:
         clusters, here = range(len(self.centres)), self.data.points[row]
         if len(clusters) == 1:
             return []
-        centres = [[Cell(f"μ{j + 1}", cluster=j), *self.centres[j]] for j in clusters]
-        name = self.data.names[row]
+        name, heads = self.data.names[row], [Cell(self._centre(j), cluster=j) for j in clusters]
         question = Pick(
             say("Which centre takes {name}?", name=name),
-            [f"μ{j + 1}" for j in clusters],
+            [self._centre(j) for j in clusters],
             self._as_near(self.metric(here, self.centres)),
             [self.distance_line(row, j) for j in clusters],
             marks=[Highlight(row)],
-            given=Sheet(say("Coordinates"), ["", *self.data.columns], [[name, *here], *centres]),
+            given=to_measure(self.data, row, heads, self.centres),
         )
         return [question]

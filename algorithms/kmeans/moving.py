@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustep.algorithms.kmeans.assigning import MOST_MARKED, Assignment
+from clustep.algorithms.kmeans.assigning import Assignment
+from clustep.algorithms.rows import MOST_MARKED
 from clustep.plugins import (
     Calculate,
     Cell,

@@ -6,6 +6,7 @@ import numpy as np
 
 from clustep.algorithms.kmeans.assigning import Assignment
 from clustep.algorithms.kmeans.moving import Move
+from clustep.algorithms.rows import added
 from clustep.plugins import (
     Assign,
     Centres,
@@ -18,7 +19,6 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
-    joined,
     later,
     say,
     sentences,
@@ -35,10 +35,9 @@ class Story:
         )
 
     def assigned(self, round_number: int, changed: Reassigned) -> Step:
-        clusters = self._clusters
-        self._round = Assignment(
-            self._data, clusters.metric, clusters.centres, round_number, changed
-        )
+        clusters, stage = self._clusters, say("round {n}", n=round_number)
+        self._round = Assignment(self._data, clusters.metric, clusters.centres, stage, changed)
+        self._rounds = round_number
         return self._with_objective(self._round.step())
 
     def restarted(self, restart: Restart) -> Step:
@@ -68,7 +67,7 @@ class Story:
         return self._with_objective(self._move.step())
 
     def tested(self, last_round: bool) -> Step:
-        changed, rounds = len(self._round.changed.rows), self._round.number
+        changed, rounds = len(self._round.changed.rows), self._rounds
         if changed == 0:
             text = say(
                 "No point changed cluster, so k-means has converged in {n} rounds.", n=rounds
@@ -108,12 +107,7 @@ def _objective_working(move: Move, figure: Text, objective: float) -> list[Text]
                 "cluster {j}: Σ d{power} = {sum}",
                 j=j + 1,
                 power="²" if power == 2 else "",
-                sum=_added(terms),
+                sum=added(terms),
             )
         )
-    return [*lines, say("{figure} = {total}", figure=figure, total=_added(np.array(totals)))]
-
-
-def _added(terms: Floats) -> Text:
-    written = [joined(" + ", terms, most=12)] if len(terms) > 1 else []
-    return joined(" = ", [*written, terms.sum()])
+    return [*lines, say("{figure} = {total}", figure=figure, total=added(np.array(totals)))]

@@ -36,6 +36,6 @@ def _mode_formula(values: Floats) -> Text:
     return say("mode({values})", values=joined(", ", values, MOST_TERMS))
 
 
-MEAN = Centre(_mean, 2, say("mean"), _mean_formula, say("SSE"))
+MEAN = Centre(_mean, 2, say("mean"), _mean_formula, say("SSE"), least_squares=True)
 MEDIAN = Centre(_median, 1, say("median"), _median_formula)
 MODE = Centre(_mode, 1, say("mode"), _mode_formula)

@@ -76,7 +76,7 @@ mahalanobis = Metric(
     "mahalanobis",
     partial(norm_distances, 2),  # until a table gives it a covariance
     about=say("Euclidean, once the columns' spreads and correlations are taken out (S: n − 1)."),
-    centre=replace(MEAN, objective=None),
+    centre=replace(MEAN, objective=None, least_squares=False),
     properties=TRUE_METRIC,
     fit=_fit,
 )

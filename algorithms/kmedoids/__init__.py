@@ -1,0 +1,58 @@
+"""k-medoids, by Kaufman and Rousseeuw's PAM: partitioning around medoids."""
+
+from typing import Annotated
+
+import numpy as np
+
+from clustep.algorithms.kmedoids.building import build
+from clustep.algorithms.kmedoids.costs import Costs
+from clustep.algorithms.kmedoids.swapping import Swaps, assigned, stopped
+from clustep.plugins import (
+    About,
+    Allotment,
+    Metric,
+    Rows,
+    Steps,
+    Table,
+    algorithm,
+    frozen,
+    smallest,
+)
+
+
+@algorithm(needs="distances", max_rows=10_000)
+def kmedoids(
+    data: Table,
+    metric: Metric,
+    rng: np.random.Generator,
+    *,
+    k: Annotated[int | None, About("Number of clusters; 3, or as many as start", least=1)] = None,
+    start: Annotated[Rows | None, About("Rows to start from, by name: A,B")] = None,
+    max_iter: Annotated[int, About("The most rounds to run", least=1)] = 300,
+) -> Steps:
+    """Each centre is one of the rows, and is swapped for another while that helps (PAM).
+
+    1. Build: k times, add the medoid that leaves the least total distance
+    2. Assign each point to its nearest medoid
+    3. Find the cost of swapping each medoid for each other row
+    4. If the cheapest swap lowers the total, make it and go to 2
+    """
+    costs, clusters = Costs(data, metric), Allotment(data.points, metric)
+    medoids = yield from build(costs, k, start)
+    yield assigned(clusters, data, medoids, 0)
+    for round_number in range(1, max_iter + 1):
+        changes = costs.of_swapping(medoids)
+        cheapest = smallest(changes.ravel(), costs.tolerance)
+        swaps = Swaps(
+            data, metric, medoids, frozen(clusters.labels), changes, cheapest, round_number
+        )
+        if len(medoids) < len(data):
+            yield swaps.priced()
+        if changes.min() >= -costs.tolerance:
+            yield swaps.declined()
+            return
+
+        medoids = swaps.after(cheapest.chosen)
+        yield swaps.made()
+        yield assigned(clusters, data, medoids, round_number)
+    yield stopped(max_iter)
