@@ -40,14 +40,15 @@ def as_problem(error: BaseException) -> Problem:
     if isinstance(error, SyntaxError) and error.filename:
         return Fault.at(error.filename, error.lineno, f"SyntaxError: {error.msg}")
     walked = list(traceback.walk_tb(error.__traceback__))
-    authors = [each for each in walked if not _is_library(each[0].f_globals)]
+    authors = [each for each in walked if not is_library(each[0].f_globals)]
     if not walked:
         return Fault(what)
     frame, line = (authors or walked)[-1]
     return Fault.at(frame.f_code.co_filename, line, what)
 
 
-def _is_library(module: dict[str, object]) -> bool:
+def is_library(module: dict[str, object]) -> bool:
+    """Whether the module with these globals is one that a plugin's author only calls."""
     package = str(module.get("__name__")).partition(".")[0]
     folder = Path(str(module.get("__file__")))
     standard = folder.is_relative_to(sysconfig.get_path("stdlib"))

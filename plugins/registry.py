@@ -1,22 +1,26 @@
 """Every algorithm, metric and data set on offer, and each plugin that failed to load."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from importlib.metadata import entry_points
 from pathlib import Path
-
-import pluggy
+from typing import TYPE_CHECKING, Any
 
 from clustep.core.algorithm import Algorithm
 from clustep.core.dataset import Dataset
-from clustep.core.errors import as_problem, unknown
+from clustep.core.errors import Problem, Refusal, unknown
 from clustep.core.language import add_translations
 from clustep.core.metric import Metric
 from clustep.core.text import Text, say
-from clustep.plugins import hooks
+from clustep.plugins import sources
+from clustep.plugins.offers import Item, Offer, offer_of
+
+if TYPE_CHECKING:
+    from clustep.plugins.isolation.host import Host
 
 BUILT_IN = ("clustep.algorithms", "clustep.datasets")
+
+Stamp = tuple[int, int] | None
 
 
 @dataclass
@@ -26,6 +30,13 @@ class Registry:
     datasets: dict[str, Dataset] = field(default_factory=dict)
     failures: list[tuple[str, Text]] = field(default_factory=list)
     """Each plugin that could not be used, with the reason."""
+    clashes: dict[str, Text] = field(default_factory=dict)
+    """The names that were offered twice. Each is among the failures too."""
+    _origins: dict[int, Text] = field(default_factory=dict)
+    _added: list[tuple[Offer, Text]] = field(default_factory=list)
+    _named: Sequence[Path] | None = None  # None if third parties are not wanted
+    _stamps: dict[Path, Stamp] = field(default_factory=dict)
+    _host: "Host | None" = None
 
     def algorithm(self, name: str) -> Algorithm:
         if name not in self.algorithms:
@@ -37,31 +48,107 @@ class Registry:
             raise unknown(say("metric"), name, self.metrics)
         return self.metrics[name]
 
-    def add(self, plugin: object) -> None:
-        """Take what the hooks of `plugin`, a module, offer."""
-        manager = pluggy.PluginManager("clustep")
-        manager.add_hookspecs(hooks)
-        manager.register(plugin)
-        manager.check_pending()
-        for offered in manager.hook.clustep_algorithms():
-            self.algorithms.update({each.name: each for each in offered})
-        for offered in manager.hook.clustep_metrics():
-            self.metrics.update({each.name: each for each in offered})
-        for offered in manager.hook.clustep_datasets():
-            self.datasets.update({each.name: each for each in offered})
-        for offered in manager.hook.clustep_translations():
-            for language, translations in offered:
-                add_translations(language, translations)
+    def origin(self, item: Item) -> Text:
+        """The file or package that offered `item`, or that it is built in."""
+        return self._origins.get(id(item), "Python")
+
+    def add(self, plugin: object, origin: Text = "Python") -> None:
+        """Offer a module's items, or one item, to run in this process. A taken name is refused."""
+        offer = offer_of(plugin)
+        for item in offer.items:
+            if clash := self._clash(item):
+                raise Refusal(clash)
+        self._added.append((offer, origin))
+        self._take(offer, origin)
+
+    def changed_files(self) -> list[Path]:
+        """The plugins' files that were saved, added or removed since they were loaded."""
+        if self._named is None:
+            return []
+        stamps = self._stamps
+        files = dict.fromkeys([*stamps, *sources.plugin_files(self._named)])
+        return [file for file in files if _stamp(file) != stamps.get(file)]
+
+    def reload(self) -> None:
+        """Load the third-party plugins afresh. Other threads see the old ones until it is done."""
+        self.close()
+        fresh = Registry(_added=self._added, _named=self._named, _host=self._host)
+        for offer, origin in self._added:
+            fresh._take(offer, origin)
+        if self._named is not None:
+            fresh._load_third_parties(self._named)
+        vars(self).update(vars(fresh))
+
+    def close(self) -> None:
+        """End the plugins' process now, not at exit. It starts again if it is needed."""
+        if self._host:
+            self._host.close()
+
+    def _load_third_parties(self, named: Sequence[Path]) -> None:
+        files = sources.plugin_files(named)
+        for file in files:
+            self._stamps[file] = _stamp(file)
+            try:
+                source = file.read_bytes()
+            except OSError as error:
+                unread = say("{file} cannot be read: {why}.", file=file, why=error.strerror)
+                self.failures.append((file.name, unread))
+            else:
+                self._load(file.name, str(file), sources.load_file, file, source)
+        for each in sources.installed():
+            self._load(each.origin, each.origin, sources.load_installed, each.target, files)
+
+    def _load(self, name: str, origin: str, load: Callable[..., Any], *arguments: Any) -> None:
+        from clustep.plugins.isolation.host import Host
+
+        self._host = self._host or Host()
+        try:
+            for loaded in self._host.call(load, *arguments):
+                if isinstance(loaded, Offer):
+                    self._take(loaded, origin, name)
+                else:
+                    self._stamps = {file: _stamp(file) for file in loaded} | self._stamps
+        except Problem as problem:
+            self.failures.append((name, problem.text))
+
+    def _take(self, offer: Offer, origin: Text, plugin: str = "Python") -> None:
+        for item in offer.items:
+            if clash := self._clash(item):
+                self.clashes[item.name] = clash
+                self.failures.append((f"{item.name} ({plugin})", clash))
+            else:
+                self._shelf(item)[item.name] = item
+                self._origins[id(item)] = origin
+        for language, translations in offer.translations:
+            add_translations(language, translations)
+
+    def _clash(self, item: Item) -> Text | None:
+        if (holder := self._shelf(item).get(item.name, item)) is item:
+            return None
+        return say(
+            "The name “{name}” is taken ({origin}). Give yours another.",
+            name=item.name,
+            origin=self.origin(holder),
+        )
+
+    def _shelf(self, item: Item) -> dict[str, Any]:
+        if isinstance(item, Algorithm):
+            return self.algorithms
+        return self.metrics if isinstance(item, Metric) else self.datasets
+
+
+def _stamp(file: Path) -> Stamp:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def load_registry(files: Sequence[Path] = (), third_party: bool = True) -> Registry:
-    """The built-ins and, unless `third_party` is false, installed plugins and `files`."""
-    registry = Registry()
+    """The built-ins and, if `third_party`, `files`, the user's folder and installed plugins."""
+    registry = Registry(_named=[file.absolute() for file in files] if third_party else None)
     for name in BUILT_IN:
-        registry.add(import_module(name))
-    for entry in entry_points(group="clustep") if third_party else ():
-        try:
-            registry.add(entry.load())
-        except Exception as error:
-            registry.failures.append((entry.name, as_problem(error).text))
+        registry.add(import_module(name), say("built in"))
+    registry.reload()
     return registry

@@ -1,0 +1,87 @@
+"""Results as the child sends them: plain data, so that the parent imports none of a plugin."""
+
+import io
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from types import BuiltinFunctionType, FunctionType
+from typing import Any
+
+from clustep.core.algorithm import Algorithm
+from clustep.core.dataset import Dataset
+from clustep.core.errors import Problem
+from clustep.core.lazy import Later
+from clustep.core.metric import Centre, Metric
+from clustep.core.text import say
+from clustep.plugins.places import Place, fault_at, place_of
+
+_SHARED = frozenset({"clustep", "numpy", *sys.stdlib_module_names})
+_WITH_FUNCTIONS = (Algorithm, Metric, Centre, Dataset)
+
+kept: dict[int, dict[int, Callable[..., Any]]] = {}
+"""In the child: by call, the functions that its results held, numbered in order."""
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Stands for a function in the child. The parent unpickles it as a `Remote`."""
+
+    call: int
+    number: int
+    place: Place | None
+    lazy: bool
+
+
+def kept_function(call: int, number: int) -> Callable[..., Any]:
+    return kept[call][number]
+
+
+class Packer(pickle.Pickler):
+    """Packs the results of one call."""
+
+    def __init__(self, call: int, remote: Callable[..., Any]) -> None:
+        self._buffer = io.BytesIO()
+        super().__init__(self._buffer, pickle.HIGHEST_PROTOCOL)
+        self._call, self._remote, self._count = call, remote, 0
+
+    def pack(self, value: object, place: Place | None) -> bytes:
+        self._buffer.seek(0)
+        self._buffer.truncate()
+        self.clear_memo()
+        try:
+            self.dump(value)
+        except Problem:
+            raise
+        except Exception as error:
+            advice = say(
+                "A step holds only plain data, but: {why}. Turn it into numbers or text, "
+                "or put off a function's work with later(function, ...).",
+                why=str(error),
+            )
+            raise fault_at(getattr(value, "origin", place), advice) from error
+        return self._buffer.getvalue()
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType | BuiltinFunctionType):
+            if (value.__module__ or "builtins").partition(".")[0] not in _SHARED:
+                raise pickle.PicklingError(f"cannot send {value.__name__}")
+        elif isinstance(value, Later):
+            return Later, (self._keep(value),)
+        elif isinstance(value, Handle):
+            return self._remote, (value.call, value.number, value.place, value.lazy)
+        elif isinstance(value, _WITH_FUNCTIONS):
+            kind = next(each for each in _WITH_FUNCTIONS if isinstance(value, each))
+            parts = {each.name: getattr(value, each.name) for each in fields(kind)}
+            handles = {name: self._keep(part) for name, part in parts.items() if callable(part)}
+            return _built, (kind, parts | handles)
+        return NotImplemented
+
+    def _keep(self, function: Callable[..., Any]) -> Handle:
+        self._count += 1
+        kept.setdefault(self._call, {})[self._count] = function
+        return Handle(self._call, self._count, place_of(function), isinstance(function, Later))
+
+
+def _built(kind: Callable[..., Any], parts: dict[str, Any]) -> Any:
+    return kind(**parts)
