@@ -1,8 +1,10 @@
 """The built-in methods and metrics, offered through the same hooks as anyone's."""
 
 from clustep.algorithms.dbscan import dbscan
+from clustep.algorithms.gmm import gmm
 from clustep.algorithms.kmeans import kmeans
 from clustep.algorithms.kmedoids import kmedoids
+from clustep.algorithms.knn import knn
 from clustep.algorithms.linkages import single_linkage
 from clustep.algorithms.metrics import METRICS
 from clustep.plugins import Algorithm, Metric, hookimpl
@@ -15,6 +17,8 @@ def clustep_algorithms() -> list[Algorithm]:
         kmedoids,
         single_linkage,
         dbscan,
+        gmm,
+        knn,
     ]
 
 
