@@ -7,6 +7,7 @@ from clustep.algorithms.kmedoids import kmedoids
 from clustep.algorithms.knn import knn
 from clustep.algorithms.linkages import single_linkage
 from clustep.algorithms.metrics import METRICS
+from clustep.algorithms.som import som
 from clustep.plugins import Algorithm, Metric, hookimpl
 
 
@@ -18,6 +19,7 @@ def clustep_algorithms() -> list[Algorithm]:
         single_linkage,
         dbscan,
         gmm,
+        som,
         knn,
     ]
 

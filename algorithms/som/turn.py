@@ -1,0 +1,213 @@
+"""One row's turn: the unit that wins it, and the pull on that unit's neighbourhood."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.algorithms.rows import to_measure
+from clustep.algorithms.som.lattice import Lattice, Neighbourhood, unit_name
+from clustep.plugins import (
+    Calculate,
+    Cell,
+    Floats,
+    Grid,
+    Highlight,
+    Lines,
+    Metric,
+    Pick,
+    Sheet,
+    Step,
+    Table,
+    Text,
+    difference,
+    joined,
+    later,
+    operand,
+    say,
+    sentences,
+)
+
+MOST_UNITS_WORKED = 4
+MOST_COLUMNS_WORKED = 6
+
+
+def pull(units: Floats, point: Floats, shares: Floats) -> Floats:
+    """Each unit moved its share of the way to `point`."""
+    return units + shares[:, None] * (point - units)
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """`units` are as the row finds them."""
+
+    data: Table
+    metric: Metric
+    stage: Text
+    rate: float
+    around: Neighbourhood
+    units: Floats
+    row: int
+    winner: int
+
+    def won(self) -> Step:
+        tied = [unit_name(unit) for unit in self._as_near()]
+        tie = say("It is a tie between {centres}: the earliest wins.", centres=tied)
+        text = say("{unit} is nearest to {name}, so it wins.", unit=self._unit, name=self.name)
+        rows = [[unit_name(u), Cell(d, u == self.winner)] for u, d in enumerate(self._distances)]
+        return Step(
+            3,
+            sentences(text, tie if len(tied) > 1 else None),
+            marks=[
+                *self._lattice.marks(self.units),
+                Lines(self._point, self.units[self.winner]),
+                Highlight(self.row),
+            ],
+            stage=self.stage,
+            working=later(lambda: list(map(self.distance_line, self._rivals()))),
+            sheet=Sheet(say("Distances"), [say("unit"), self.name], rows, (self.winner, 1)),
+            charts=[self._on_lattice(say("Each unit's distance to the row"), self._distances)],
+            questions=later(self.which_wins),
+        )
+
+    def pulled(self) -> Step:
+        after, strengths = self._after, self._strengths
+        felt = strengths >= 0.01
+        named = {"unit": self._unit, "rate": self.rate, "name": self.name}
+        if felt.sum() == 1:
+            text = say("{unit} moves {rate} of the way to {name}.", **named)
+        else:
+            text = say(
+                "{unit} moves {rate} of the way to {name}, and its neighbours on the lattice "
+                "follow, each in proportion to its h.",
+                **named,
+            )
+        steps = self._lattice.steps[self.winner]
+        rows = [
+            [Cell(unit_name(u), u == self.winner), steps[u], strengths[u], *after[u]]
+            for u in np.argsort(steps, kind="stable").tolist()
+        ]
+        header = [say("unit"), "g", "h", *self.data.columns]
+        return Step(
+            4,
+            text,
+            marks=[
+                *self._lattice.marks(after),
+                Lines(self.units[felt], after[felt]),
+                Highlight(self.row),
+            ],
+            stage=self.stage,
+            working=later(lambda: [self._rule(), *self.moves()]),
+            sheet=Sheet(say("The units' new weights"), header, rows),
+            charts=[self._on_lattice(say("Neighbourhood h"), strengths)],
+            questions=later(self._where_to),
+        )
+
+    @property
+    def name(self) -> str:
+        return self.data.names[self.row]
+
+    @property
+    def _unit(self) -> str:
+        return unit_name(self.winner)
+
+    @property
+    def _lattice(self) -> Lattice:
+        return self.around.lattice
+
+    @property
+    def _point(self) -> Floats:
+        return np.asarray(self.data.points[self.row])
+
+    @property
+    def _distances(self) -> Floats:
+        return self.metric(self._point, self.units)
+
+    @property
+    def _strengths(self) -> Floats:
+        return np.asarray(self.around.strengths()[self.winner])
+
+    @property
+    def _after(self) -> Floats:
+        return pull(self.units, self._point, self.rate * self._strengths)
+
+    def _on_lattice(self, title: Text, values: Floats) -> Grid:
+        return Grid(title, values.reshape(self._lattice.shape))
+
+    def _as_near(self) -> list[int]:
+        limit = self._distances.min() + self.metric.tolerance
+        return list(np.flatnonzero(self._distances <= limit).tolist())
+
+    def _rivals(self) -> list[int]:
+        """The winner and the units that came closest, in their own order."""
+        nearer = np.argsort(self._distances, kind="stable")[:MOST_UNITS_WORKED]
+        return sorted({self.winner, *nearer.tolist()})
+
+    def distance_line(self, unit: int) -> Text:
+        worked = self.metric.worked(self._point, self.units[unit])
+        return say("d({a}, {b}) = {worked}", a=self.name, b=unit_name(unit), worked=worked)
+
+    def _rule(self) -> Text:
+        around = self.around
+        if around.sharp:
+            return say(
+                "w ← w + rate × h × (x − w); h is 1 within g = {radius} lattice steps of the "
+                "winner, and 0 beyond",
+                radius=around.radius,
+            )
+        return say(
+            "w ← w + rate × h × (x − w); at g lattice steps from the winner, "
+            "h = exp(−g² / (2 × {radius}²))",
+            radius=around.radius,
+        )
+
+    def moves(self) -> list[Text]:
+        """The winner's move, column by column."""
+        columns = zip(
+            self.data.columns, self.units[self.winner], self._point, self._after[self.winner]
+        )
+        lines: list[Text] = [
+            say(
+                "{column}: {old} + {rate} × ({gap}) = {new}",
+                column=column,
+                old=operand(old),
+                rate=self.rate,
+                gap=difference(target, old),
+                new=new,
+            )
+            for column, old, target, new in columns
+        ]
+        whole = say("{a} = {b}", a=self._unit, b=self._after[self.winner])
+        return [*lines[:MOST_COLUMNS_WORKED], whole]
+
+    def _given(self, units: list[int]) -> Sheet:
+        names = [unit_name(unit) for unit in units]
+        return to_measure(self.data, self.row, names, self.units[units])
+
+    def which_wins(self) -> list[Pick]:
+        units, right = self._rivals(), self._as_near()
+        question = Pick(
+            say("Which unit wins {name}?", name=self.name),
+            [unit_name(unit) for unit in units],
+            [place for place, unit in enumerate(units) if unit in right or unit == self.winner],
+            [self.distance_line(unit) for unit in units],
+            marks=[*self._lattice.marks(self.units), Highlight(self.row)],
+            given=self._given(units),
+        )
+        return [question] if len(units) > 1 else []
+
+    def _where_to(self) -> list[Calculate]:
+        columns = self.data.columns
+        asked = len(columns) if len(columns) <= 2 else 1
+        question = Calculate(
+            say(
+                "At rate {rate}, where does {unit} move? Give its {columns}.",
+                rate=self.rate,
+                unit=self._unit,
+                columns=list(columns[:asked]),
+            ),
+            self._after[self.winner, :asked].tolist(),
+            joined(";  ", self.moves()[:asked]),
+            marks=[*self._lattice.marks(self.units), Highlight(self.row)],
+            given=self._given([self.winner]),
+        )
+        return [question]
