@@ -1,11 +1,12 @@
 """The built-in methods and metrics, offered through the same hooks as anyone's."""
 
 from clustep.algorithms.dbscan import dbscan
+from clustep.algorithms.diana import diana
 from clustep.algorithms.gmm import gmm
 from clustep.algorithms.kmeans import kmeans
 from clustep.algorithms.kmedoids import kmedoids
 from clustep.algorithms.knn import knn
-from clustep.algorithms.linkages import single_linkage
+from clustep.algorithms.linkages import LINKAGES
 from clustep.algorithms.metrics import METRICS
 from clustep.algorithms.som import som
 from clustep.plugins import Algorithm, Metric, hookimpl
@@ -16,7 +17,8 @@ def clustep_algorithms() -> list[Algorithm]:
     return [
         kmeans,
         kmedoids,
-        single_linkage,
+        *LINKAGES,
+        diana,
         dbscan,
         gmm,
         som,

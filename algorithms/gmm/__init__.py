@@ -1,0 +1,51 @@
+"""A mixture of Gaussians, fitted by expectation and maximisation."""
+
+from typing import Annotated
+
+import numpy as np
+
+from clustep.algorithms.gmm.mixture import Sample
+from clustep.algorithms.gmm.starts import choose_start
+from clustep.algorithms.gmm.story import Story
+from clustep.plugins import About, Metric, Rows, Steps, Table, algorithm
+
+
+@algorithm(needs="euclidean")
+def gmm(
+    data: Table,
+    metric: Metric,
+    rng: np.random.Generator,
+    *,
+    k: Annotated[int | None, About("Number of clusters; 3, or as many as start", least=1)] = None,
+    start: Annotated[Rows | None, About("Rows to start from, by name: A,B")] = None,
+    variance: Annotated[
+        float | None,
+        About("Each column's variance at the start; by default from the data", above=0),
+    ] = None,
+    max_iter: Annotated[int, About("The most rounds to run", least=1, most=10_000)] = 300,
+    tol: Annotated[float, About("The gain in log-likelihood per row to stop at", least=0)] = 1e-5,
+) -> Steps:
+    """Gaussians share out the points, and each is fitted to its share (EM).
+
+    1. Choose k starting Gaussians
+    2. E-step: share each point among the Gaussians
+    3. M-step: fit each Gaussian to its shares
+    4. If the log-likelihood still rises, go to 2
+    5. Give each point to its largest share
+    """
+    sample = Sample(data)
+    mixture = yield from choose_start(sample, metric, rng, k, start, variance)
+    story = Story(sample, mixture, tol)
+    shares, likelihood = sample.expect(mixture)
+    for round_number in range(1, max_iter + 1):
+        yield story.expected(round_number, shares, likelihood)
+
+        mixture, before = sample.maximise(shares), likelihood
+        shares, likelihood = sample.expect(mixture)
+        yield story.maximised(mixture, likelihood)
+
+        settled = (likelihood - before) / len(data) <= tol
+        yield story.tested(before, likelihood, settled, last_round=round_number == max_iter)
+        if settled:
+            break
+    yield story.labelled(shares, likelihood)

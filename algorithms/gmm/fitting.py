@@ -1,0 +1,177 @@
+"""The M-step: its table of Gaussians, and its finer steps, one for each Gaussian."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from clustep.algorithms.gmm.mixture import RIDGE, Mixture, Sample
+from clustep.plugins import (
+    Calculate,
+    Cell,
+    Centres,
+    Floats,
+    Lines,
+    Pages,
+    Row,
+    Sheet,
+    Step,
+    Table,
+    Text,
+    difference,
+    joined,
+    later,
+    number,
+    operand,
+    say,
+)
+
+MOST_WORKED = 6
+MOST_TERMS = 8
+MOST_COLUMNS_WORKED = 3
+MOST_ROWS_ASKED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    sample: Sample
+    before: Mixture
+    after: Mixture
+    stage: Text
+
+    def step(self, likelihood: float) -> Step:
+        after = self.after
+        return Step(
+            3,
+            say("M-step: fit each Gaussian to the points, weighted by its shares γ."),
+            [Centres(after.means)],
+            marks=[after.ellipses(), Lines(self.before.means, after.means, np.arange(len(after)))],
+            stage=self.stage,
+            figures={say("log-likelihood").template: likelihood},
+            working=later(self._summary),
+            sheet=later(gaussians, self.sample.data, after),
+            into=later(self._each_gaussian),
+            questions=later(self._questions, 0),
+        )
+
+    def _summary(self) -> list[Text]:
+        rule = say(
+            "n = sum(γ),  α = n / {size},  μ = sum(γx) / n,  Σ = sum(γ(x − μ)(x − μ)ᵀ) / n",
+            size=len(self.sample.data),
+        )
+        return [rule, *gaussian_lines(self.after)]
+
+    def _each_gaussian(self) -> Iterator[Step]:
+        before, after = self.before, self.after
+        for j in range(len(after)):
+            done = np.arange(len(after)) <= j
+            means = np.where(done[:, None], after.means, before.means)
+            covariances = np.where(done[:, None, None], after.covariances, before.covariances)
+            yield Step(
+                3,
+                say("Fit Gaussian {j}: its weight α, its mean μ and its covariance Σ.", j=j + 1),
+                [Centres(means)],
+                marks=[
+                    Mixture(after.weights, means, covariances).ellipses(),
+                    Lines(before.means[j], after.means[j], j),
+                ],
+                stage=self.stage,
+                working=later(self._working, j),
+                sheet=later(self._sheet, j),
+                questions=later(self._questions, j),
+            )
+
+    def _shares(self, j: int, start: int = 0, stop: int | None = None) -> Floats:
+        shares = self.before.responsibilities(self.sample.columns[:, start:stop])[0]
+        return np.asarray(shares[j].round(7))
+
+    def _working(self, j: int) -> list[Text]:
+        data, after, shares = self.sample.data, self.after, self._shares(j, 0, MOST_TERMS)
+        size, mean = after.weights[j] * len(data), after.means[j]
+        head, columns = data.points[:MOST_TERMS], data.columns[:MOST_COLUMNS_WORKED]
+
+        def total(terms: Iterable[str]) -> Text:
+            weighted = [f"{number(share)}{term}" for share, term in zip(shares, terms)]
+            return joined(" + ", weighted if len(data) == len(head) else [*weighted[:3], "…"])
+
+        def line(name: str, terms: Iterable[str], value: float, ridge: float = 0) -> Text:
+            ends = f" + {number(ridge)}" if ridge else ""
+            quotient = say("({sum}) / {n}{ridge}", sum=total(terms), n=size, ridge=ends)
+            return joined(" = ", [name, quotient, value])
+
+        lines: list[Text] = [
+            joined(" = ", [f"n{j + 1}", total([""] * len(head)), size]),
+            joined(" = ", [f"α{j + 1}", f"{number(size)} / {len(data)}", after.weights[j]]),
+        ]
+        for a, name in enumerate(columns):
+            lines.append(line(f"μ{j + 1}[{name}]", (f"×{operand(x)}" for x in head[:, a]), mean[a]))
+        for a, b in combinations_with_replacement(range(len(columns)), 2):
+            gaps = [[f"×({difference(x[i], mean[i])})" for i in (a, b)] for x in head]
+            terms = [f"{first}²" if a == b else first + second for first, second in gaps]
+            ridge = RIDGE * self.sample.variances[a] if a == b else 0
+            entry = f"Σ{j + 1}[{columns[a]}, {columns[b]}]"
+            lines.append(line(entry, terms, _tidy(after.covariances[j])[a, b], ridge))
+        why = say("The last term of a variance is the ridge: a millionth of its column's variance.")
+        return [*lines, why]
+
+    def _sheet(self, j: int) -> Sheet:
+        data = self.sample.data
+        return Sheet(
+            say("The shares of Gaussian {j}", j=j + 1),
+            [say("row"), Cell(f"γ{j + 1}", cluster=j), *data.columns],
+            Pages(len(data), later(self._rows, j)),
+        )
+
+    def _rows(self, j: int, start: int, stop: int) -> list[Row]:
+        data, shares = self.sample.data, self._shares(j, start, stop)
+        return [[data.names[i], share, *data.points[i]] for i, share in enumerate(shares, start)]
+
+    def _questions(self, j: int) -> list[Calculate]:
+        """Asked only where it can be done by hand."""
+        data = self.sample.data
+        if len(data) > MOST_ROWS_ASKED:
+            return []
+        question = Calculate(
+            say("Where does μ{j} move? Give its {columns}.", j=j + 1, columns=data.columns[0]),
+            self.after.means[j, 0],
+            self._working(j)[2],
+            marks=[self.before.ellipses()],
+            given=self._sheet(j),
+        )
+        return [question]
+
+
+def gaussian_lines(mixture: Mixture) -> list[Text]:
+    lines: list[Text] = []
+    for j in range(min(len(mixture), MOST_WORKED)):
+        parts = {"α": mixture.weights[j], "μ": mixture.means[j]}
+        if mixture.means.shape[1] <= 2:
+            rows = [joined(", ", row) for row in _tidy(mixture.covariances[j])]
+            parts["Σ"] = joined("", ["[", joined("; ", rows), "]"])
+        named = [joined(" = ", [f"{symbol}{j + 1}", value]) for symbol, value in parts.items()]
+        lines.append(joined(",  ", named))
+    return lines
+
+
+def gaussians(data: Table, mixture: Mixture) -> Sheet:
+    """A column for each Gaussian: its weight, its mean, and its covariance entry by entry."""
+    count = 1 + len(data.columns) * (len(data.columns) + 3) // 2
+    heads = [Cell(j + 1, cluster=j) for j in range(len(mixture))]
+    return Sheet(say("Gaussians"), ["", *heads], Pages(count, later(_entries, data, mixture)))
+
+
+def _entries(data: Table, mixture: Mixture, start: int, stop: int) -> list[Row]:
+    names, covariances = data.columns, _tidy(mixture.covariances)
+    rows: list[Row] = [["α", *mixture.weights]]
+    rows += [[f"μ[{name}]", *means] for name, means in zip(names, mixture.means.T)]
+    for a, b in zip(*(each[:stop] for each in np.triu_indices(len(names)))):
+        rows.append([f"Σ[{names[a]}, {names[b]}]", *covariances[:, a, b]])
+    return rows[start:stop]
+
+
+def _tidy(covariances: Floats) -> Floats:
+    """With 0 for the entries that are only rounding error."""
+    deviations = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    sizes = deviations[..., :, None] * deviations[..., None, :]
+    return np.where(np.abs(covariances) > 1e-12 * sizes, covariances, 0)

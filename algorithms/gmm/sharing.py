@@ -1,0 +1,216 @@
+"""The E-step: its table of responsibilities, and its finer steps, one for each point."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.algorithms.gmm.fitting import MOST_WORKED, gaussians
+from clustep.algorithms.gmm.mixture import SAME_SHARE, Mixture, Sample, likeliest
+from clustep.plugins import (
+    Assign,
+    Calculate,
+    Cell,
+    Change,
+    Floats,
+    Highlight,
+    Ints,
+    Lines,
+    Memberships,
+    Pages,
+    Pick,
+    Question,
+    Row,
+    Series,
+    Sheet,
+    Step,
+    Text,
+    difference,
+    joined,
+    later,
+    operand,
+    say,
+    sentences,
+)
+
+MOST_SHARES_KEPT = 20_000
+_WRITABLE = 300  # A density is written out while its logarithm is smaller than this.
+
+
+@dataclass(frozen=True, eq=False)
+class Sharing:
+    """Holds only the Gaussians, from which the responsibilities are worked out again on demand."""
+
+    sample: Sample
+    mixture: Mixture
+    line: int
+    stage: Text
+    last: bool = False
+
+    def step(self, text: Text, shares: Floats, likelihood: float) -> Step:
+        data, best = self.sample.data, shares.max(axis=0)
+        example = int(best.argmin())
+        tied = np.flatnonzero(np.count_nonzero(shares >= best - SAME_SHARE, axis=0) > 1)
+        tie = say("There is a tie for {names}: the earliest Gaussian wins.", names=data.group(tied))
+        least = say("The least sure is {name}.", name=data.names[example])
+        return Step(
+            self.line,
+            sentences(text, least if len(shares) > 1 else None, tie if len(tied) else None),
+            [*self._kept(shares), Assign(likeliest(shares))],
+            marks=[self.mixture.ellipses(), Highlight(example)],
+            stage=self.stage,
+            figures={say("log-likelihood").template: likelihood},
+            working=later(self._working, example),
+            sheet=later(self._sheet, example, len(data)),
+            into=later(self._each_point),
+            questions=later(self._questions, example),
+        )
+
+    def _kept(self, shares: Floats) -> list[Change]:
+        """The history of a large run keeps only its last responsibilities."""
+        return [Memberships(shares.T)] if self.last or shares.size <= MOST_SHARES_KEPT else []
+
+    def _shares(self, start: int, stop: int) -> tuple[Floats, Ints]:
+        shares = self.mixture.responsibilities(self.sample.columns[:, start:stop])[0]
+        return shares, likeliest(shares)
+
+    def _sheet(self, focus: int, reached: int) -> Sheet:
+        heads = [Cell(f"γ{j + 1}", cluster=j) for j in range(len(self.mixture))]
+        return Sheet(
+            say("Responsibilities"),
+            [say("row"), *heads, say("cluster")],
+            Pages(len(self.sample.data), later(self._rows, reached)),
+            focus=(focus, 0),
+        )
+
+    def _rows(self, reached: int, start: int, stop: int) -> list[Row]:
+        shares, labels = self._shares(start, stop)
+        rows: list[Row] = []
+        for row, own, label in zip(range(start, stop), shares.T, labels.tolist()):
+            cells = [Cell(round(share, 4), chosen=j == label) for j, share in enumerate(own)]
+            cells.append(Cell(label + 1, cluster=label))
+            rows.append([self.sample.data.names[row], *(cells if row < reached else [])])
+        return [[*row, *[""] * (len(shares) + 2 - len(row))] for row in rows]
+
+    def _density_line(self, row: int, j: int) -> Text:
+        mixture, x = self.mixture, self.sample.columns[:, row : row + 1]
+        log, spread = mixture.log_densities(x)[j, 0], mixture.log_determinants[j]
+        q = mixture.squared_distances(x)[j, 0]
+        values = {"j": j + 1, "alpha": mixture.weights[j], "q": q}
+        if max(abs(log), abs(spread)) < _WRITABLE:
+            return say(
+                "p{j} = {alpha} × exp(−{q}/2) / √({circle} × {det}) = {p}",
+                circle={1: "2π", 2: "(2π)²", 3: "(2π)³"}.get(len(x), f"(2π)^{len(x)}"),
+                det=math.exp(spread),
+                p=math.exp(log),
+                **values,
+            )
+        return say(
+            "ln p{j} = ln {alpha} − ({q} + {d} × ln 2π + {spread}) / 2 = {log}",
+            d=len(x),
+            spread=operand(spread),
+            log=log,
+            **values,
+        )
+
+    def _square_line(self, row: int, j: int) -> Text:
+        """The squared Mahalanobis distance, term by term where there are few."""
+        mixture, x = self.mixture, self.sample.data.points[row]
+        inverse, mean = np.linalg.inv(mixture.covariances[j]), mixture.means[j]
+        gaps = [f"({difference(a, b)})" for a, b in zip(x[:2], mean)]
+        terms = [f"{operand(weight)}×{gap}²" for weight, gap in zip(inverse.diagonal(), gaps)]
+        if len(x) == 2 and abs(inverse[0, 1]) > 1e-12 * np.sqrt(inverse.diagonal()).prod():
+            terms.insert(1, f"2×{operand(inverse[0, 1])}×{gaps[0]}×{gaps[1]}")
+        worked = [joined(" + ", terms)] if len(x) <= 2 else []
+        q = mixture.squared_distances(x[:, None])[j, 0]
+        return say("q{j} = {worked}", j=j + 1, worked=joined(" = ", [*worked, q]))
+
+    def _share_line(self, row: int, j: int) -> Text:
+        logs = self.mixture.log_densities(self.sample.columns[:, row : row + 1])[:, 0]
+        terms = [math.exp(log) if abs(log) < _WRITABLE else f"exp({log:.3f})" for log in logs]
+        return say(
+            "γ{j} = {p} / ({sum}) = {share}",
+            j=j + 1,
+            p=terms[j],
+            sum=joined(" + ", terms, most=8),
+            share=round(self._shares(row, row + 1)[0][j, 0], 15),
+        )
+
+    def _working(self, row: int) -> list[Text]:
+        shares = self._shares(row, row + 1)[0][:, 0]
+        shown = np.sort(np.argsort(-shares, kind="stable")[:MOST_WORKED]).tolist()
+        rule = say(
+            "For x = {name}: q = (x − μ)ᵀΣ⁻¹(x − μ), p = α × N(x), γ = p / sum(p)",
+            name=self.sample.data.names[row],
+        )
+        densities = [
+            line(row, j) for j in shown for line in (self._square_line, self._density_line)
+        ]
+        return [rule, *densities, *(self._share_line(row, j) for j in shown)]
+
+    def _each_point(self) -> Iterator[Series | Step]:
+        size = len(self.sample.data)
+        shares, labels = self._shares(0, size)
+        yield Series(Assign(labels), later(self._point_step))
+        yield Step(
+            self.line,
+            say("Every point is shared out, and its shares add up to 1."),
+            [*self._kept(shares), Assign(labels)],
+            marks=[self.mixture.ellipses()],
+            stage=self.stage,
+            sheet=later(self._sheet, 0, size),
+        )
+
+    def _point_step(self, row: int) -> Step:
+        data, (shares, (label,)) = self.sample.data, self._shares(row, row + 1)
+        return Step(
+            self.line,
+            say(
+                "Gaussian {j} takes the largest share of {name}: {share}.",
+                j=label + 1,
+                name=data.names[row],
+                share=shares[label, 0],
+            ),
+            marks=[
+                self.mixture.ellipses(),
+                Lines(data.points[row], self.mixture.means[label], label),
+                Highlight(row),
+            ],
+            stage=self.stage,
+            working=later(self._working, row),
+            sheet=later(self._sheet, row, row + 1),
+            questions=later(self._questions, row),
+        )
+
+    def _questions(self, row: int) -> list[Question]:
+        data, clusters = self.sample.data, range(len(self.mixture))
+        if len(clusters) == 1:
+            return []
+        shares, name = self._shares(row, row + 1)[0][:, 0], data.names[row]
+        marks = (self.mixture.ellipses(), Highlight(row))
+        logs = self.mixture.log_densities(self.sample.columns[:, row : row + 1])[:, 0]
+        largest = Pick(
+            say(
+                "Which Gaussian takes the largest share of {name}, at {x}?",
+                name=name,
+                x=data.points[row],
+            ),
+            [f"μ{j + 1}" for j in clusters],
+            np.flatnonzero(shares >= shares.max() - SAME_SHARE).tolist(),
+            [self._density_line(row, j) for j in clusters],
+            marks=marks,
+            given=gaussians(data, self.mixture),
+        )
+        if self.last or abs(logs.max()) >= _WRITABLE:
+            return [largest]
+        j = int(shares.argmax())
+        densities = [[Cell(f"μ{i + 1}", cluster=i), math.exp(logs[i])] for i in clusters]
+        share = Calculate(
+            say("What share of {name} does Gaussian {j} take?", name=name, j=j + 1),
+            shares[j],
+            self._share_line(row, j),
+            marks=marks,
+            given=Sheet(say("Weighted densities"), ["", "p = α × N(x)"], densities),
+        )
+        return [largest, share]

@@ -1,0 +1,82 @@
+"""Turns what happens to a mixture into the steps of a round."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clustep.algorithms.gmm.fitting import MOST_TERMS, Fitting, gaussians
+from clustep.algorithms.gmm.mixture import RIDGE, Mixture, Sample
+from clustep.algorithms.gmm.sharing import Sharing
+from clustep.plugins import Floats, Step, Text, difference, joined, later, operand, say
+
+
+class Story:
+    def __init__(self, sample: Sample, mixture: Mixture, tol: float) -> None:
+        self._sample, self._mixture, self._tol = sample, mixture, tol
+
+    def expected(self, round_number: int, shares: Floats, likelihood: float) -> Step:
+        self._round, self._stage = round_number, say("round {n}", n=round_number)
+        text = say("E-step: share each point among the Gaussians, by their weighted densities.")
+        return Sharing(self._sample, self._mixture, 2, self._stage).step(text, shares, likelihood)
+
+    def maximised(self, mixture: Mixture, likelihood: float) -> Step:
+        before, self._mixture = self._mixture, mixture
+        return Fitting(self._sample, before, mixture, self._stage).step(likelihood)
+
+    def tested(self, before: float, after: float, settled: bool, last_round: bool) -> Step:
+        if settled:
+            text = say(
+                "The log-likelihood has stopped rising, so EM has converged in {n:round|rounds}.",
+                n=self._round,
+            )
+        elif last_round:
+            text = say(
+                "Stopped by --max-iter after {n:round|rounds}: EM did not converge.", n=self._round
+            )
+        else:
+            text = say("The log-likelihood rose by {gain}, so go round again.", gain=after - before)
+        return Step(
+            4,
+            text,
+            marks=[self._mixture.ellipses()],
+            stage=self._stage,
+            notes=[text] if last_round and not settled else [],
+            working=later(_working, self._sample, self._mixture, before, after, self._tol),
+            sheet=later(gaussians, self._sample.data, self._mixture),
+        )
+
+    def labelled(self, shares: Floats, likelihood: float) -> Step:
+        text = say("Share the points once more, and give each to its largest share.")
+        sharing = Sharing(self._sample, self._mixture, 5, say("labels"), last=True)
+        step, flat = sharing.step(text, shares, likelihood), self._flat()
+        warning = say(
+            "Only the ridge keeps Gaussian {j} from being flat: it has too few points, or they "
+            "agree in some direction. The log-likelihood then says little about the fit.",
+            j=flat,
+        )
+        return replace(step, notes=[warning]) if flat else step
+
+    def _flat(self) -> list[int]:
+        deviations = np.sqrt(self._sample.variances)
+        scaled = self._mixture.covariances / np.outer(deviations, deviations)
+        return [int(j) + 1 for j in np.flatnonzero(np.linalg.eigvalsh(scaled)[:, 0] < 2 * RIDGE)]
+
+
+def _working(
+    sample: Sample, mixture: Mixture, before: float, after: float, tol: float
+) -> list[Text]:
+    size = len(sample.data)
+    terms = list(map(operand, mixture.responsibilities(sample.columns[:, :MOST_TERMS])[1]))
+    total = joined(" + ", terms if size == len(terms) else [*terms[:3], "…"])
+    gain = (after - before) / size
+    return [
+        say("log-likelihood = sum(ln sum(p)) = {sum} = {total}", sum=total, total=after),
+        say(
+            "gain per row = ({rise}) / {n} = {gain} {sign} {tol}",
+            rise=difference(after, before),
+            n=size,
+            gain=gain if abs(after - before) > 1e-12 * abs(after) else 0,
+            sign="≤" if gain <= tol else ">",
+            tol=tol,
+        ),
+    ]
