@@ -1,0 +1,106 @@
+"""Drawing a set of different problems that are about as hard as each other."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.errors import Refusal
+from clustep.core.progress import progress
+from clustep.core.text import render, say
+from clustep.plugins.registry import Registry
+from clustep.teaching.exercises.plans import Plan, completed
+from clustep.teaching.exercises.trials import MOST_STEPS, Character, character, steady
+from clustep.teaching.marking import solution
+
+SIZES = (6, 8, 10)
+PILOT = 150
+LEAST_IN_PILOT = 4
+MOST_DRAWS_IN_VAIN = 3000
+NEIGHBOURS = 10  # No sheet has the answer of one of so many before it, if that can be helped.
+
+
+def problems(plan: Plan, registry: Registry, count: int, seed: int) -> list[Recipe]:
+    plan, wanted = _piloted(completed(plan, registry), registry)
+    rng = np.random.default_rng(seed)
+    found: dict[frozenset[bytes], tuple[Recipe, list[str]]] = {}
+    in_vain = 0
+    for recipe, kind in _draws(plan, registry, rng):
+        progress(len(found), count)
+        if (in_vain := in_vain + 1) > MOST_DRAWS_IN_VAIN:
+            raise Refusal(
+                say(
+                    "Only {n} different sheets were found. Ask for fewer, or for more --rows.",
+                    n=len(found),
+                )
+            )
+        rows = frozenset(map(np.ndarray.tobytes, recipe.table.values))
+        if kind != wanted or rows in found or not _steady(recipe, registry, rng):
+            continue
+        answer = [render(part) for part in solution(recipe.run(registry)).values()]
+        recent = [other for _, other in list(found.values())[-NEIGHBOURS:]]
+        if answer not in recent or in_vain > MOST_DRAWS_IN_VAIN // 10:
+            found[rows], in_vain = (recipe, answer), 0
+        if len(found) == count:
+            break
+    return [recipe for recipe, _ in found.values()]
+
+
+def _draws(
+    plan: Plan, registry: Registry, rng: np.random.Generator
+) -> Iterator[tuple[Recipe, Character | None]]:
+    while True:
+        recipe, kind = plan.draw(registry, rng), None
+        with suppress(Refusal):  # Such as a point at the origin, under the cosine metric.
+            kind = character(recipe, registry)
+        yield recipe, kind
+
+
+def _steady(recipe: Recipe, registry: Registry, rng: np.random.Generator) -> bool:
+    try:
+        return steady(recipe, registry, rng)
+    except Refusal:
+        return False
+
+
+def _piloted(plan: Plan, registry: Registry) -> tuple[Plan, Character]:
+    """The fewest rows that show the most of the method, and the character to look for."""
+    best: tuple[Plan, Character] | None = None
+    for size in [plan.rows] if plan.rows else SIZES:
+        sized = replace(plan, rows=size)
+        kind = _usual_character(sized, registry)
+        if best and (kind is None or kind.variety <= best[1].variety):
+            break
+        best = kind and (sized, kind)
+    if best is None:
+        raise Refusal(
+            say(
+                "With these options, {algorithm} does not suit work by hand: it takes more than "
+                "{n} steps, or has ties, random choices or an embedding. "
+                "Try other options, such as fewer rounds or other --rows.",
+                algorithm=plan.algorithm,
+                n=MOST_STEPS,
+            )
+        )
+    return best
+
+
+def _usual_character(plan: Plan, registry: Registry) -> Character | None:
+    """The most varied that is not rare; of its lengths, the longest that is common."""
+    rng = np.random.default_rng(0)  # Whatever the seed, so that a second set is as hard.
+    kinds = [
+        kind
+        for recipe, kind in islice(_draws(plan, registry, rng), PILOT)
+        if kind and _steady(recipe, registry, rng)
+    ]
+    varieties = Counter(each.variety for each in kinds)
+    common = [variety for variety, count in varieties.items() if count >= LEAST_IN_PILOT]
+    if not common:
+        return None
+    lengths = Counter(each.steps for each in kinds if each.variety == max(common))
+    often = [steps for steps, count in lengths.items() if 2 * count >= max(lengths.values())]
+    return Character(max(common), max(often))

@@ -1,0 +1,104 @@
+"""Whether a problem suits a pencil: short, with no tie or near tie, and nothing left to chance."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.changes import NOISE
+from clustep.core.errors import Refusal
+from clustep.core.partition import by_earliest_row
+from clustep.core.progress import watched
+from clustep.core.run import Run
+from clustep.core.ties import breaking_ties
+from clustep.plugins.registry import Registry
+
+MOST_STEPS = 30
+MARGIN = 0.004  # Of the largest distance: more than two decimals by hand can be out by.
+NUDGE = 0.001
+
+
+@dataclass(frozen=True)
+class Character:
+    """Problems of one character are about as hard as each other."""
+
+    variety: int
+    """How much of the method it shows: lines, roles, noise, and clusters that are not trivial."""
+    steps: int
+
+
+def character(recipe: Recipe, registry: Registry) -> Character | None:
+    """None if the problem is too long, or has a choice that is a tie or nearly one."""
+    run = recipe.start(registry)
+    metric, points = run.setup.metric, run.setup.data.points
+    margin = MARGIN * float(metric(points, points).max())
+    run.setup = replace(run.setup, metric=replace(metric, tolerance=margin))
+    ties: list[int] = []
+
+    def noted(candidates: int) -> int:
+        ties.append(len(run))
+        return 0
+
+    with breaking_ties(noted):
+        if not _ends_soon(run):
+            return None
+    # A tie after the last step is in the part of a tree that lies past the cut.
+    if (ties and ties[0] < len(run) - 1) or run.result.space.embedded:
+        return None
+    sizes = [len(rows) for rows in run.result.clusters()]
+    shown = [len(sizes) > 1, len(sizes) > 1 and min(sizes) > 1, NOISE in run.labels]
+    roles = np.count_nonzero(np.unique(run.result.roles))
+    return Character(3 * sum(shown) + len({step.line for step in run}) + int(roles), len(run))
+
+
+def steady(recipe: Recipe, registry: Registry, rng: np.random.Generator) -> bool:
+    """Whether other seeds, and a nudge to the data either way, leave the course as it is.
+
+    This finds distances on a boundary, and the ties of a method that breaks them by itself.
+    """
+    table = recipe.table
+    nudge = rng.uniform(-NUDGE, NUDGE, table.values.shape)
+    if table.kind == "distances":
+        nudge = np.triu(nudge, 1) + np.triu(nudge, 1).T
+    usual = course(recipe, registry)
+    return all(
+        course(replace(recipe, table=replace(table, values=values), seed=seed), registry) == usual
+        for seed, values in enumerate((table.values + nudge, table.values - nudge), 1)
+    )
+
+
+def course(recipe: Recipe, registry: Registry) -> list[Hashable]:
+    """What a learner would write down at each of the first steps."""
+    run = recipe.start(registry)
+    _ends_soon(run)
+    return [
+        (
+            by_earliest_row(state.labels).tobytes(),
+            state.roles.tobytes(),
+            state.centres and state.centres.rows is not None and state.centres.rows.tobytes(),
+        )
+        for state in map(run.state, range(min(len(run), MOST_STEPS)))
+    ]
+
+
+def _ends_soon(run: Run) -> bool:
+    """Compute `run`, but not far past MOST_STEPS. Raises what its algorithm raises."""
+
+    def watch(_: float | None) -> None:
+        if len(run) > MOST_STEPS:
+            run.cancel()
+
+    with watched(watch):
+        run.compute()
+    if run.problem:
+        raise run.problem
+    return len(run) <= MOST_STEPS
+
+
+def refusal_of(recipe: Recipe, registry: Registry) -> Refusal | None:
+    try:
+        _ends_soon(recipe.start(registry))
+    except Refusal as refusal:
+        return refusal
+    return None

@@ -1,0 +1,180 @@
+"""Marking a learner's answer to a run: right by any valid tie-break, or wrong and why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.errors import Refusal
+from clustep.core.run import Run
+from clustep.core.text import Text, render, say
+from clustep.plugins.registry import Registry
+from clustep.teaching.marking.centres import Centres
+from clustep.teaching.marking.clusters import Clusters
+from clustep.teaching.marking.merges import Merges
+from clustep.teaching.marking.parts import Difference, Part
+from clustep.teaching.marking.replays import search
+from clustep.teaching.marking.slips import Slip, slips
+
+MOST_ROWS = 500
+MOST_CHARACTERS = 20_000
+ROWS_IN_ALL_REPLAYS = 10_000
+
+PARTS: dict[str, type[Part]] = {"merges": Merges, "clusters": Clusters, "centres": Centres}
+PART_TITLES = {"merges": say("merges"), "clusters": say("clusters"), "centres": say("centres")}
+
+VERDICTS = {
+    "right": say("right"),
+    "wrong": say("wrong"),
+    "unsure": say("unsure"),
+    "incomplete": say("incomplete"),
+    "unreadable": say("unreadable"),
+    "blank": say("blank"),
+}
+
+Verdict = Literal["right", "wrong", "unsure"]
+"""Unsure when there are too many ways to break the ties for all to be tried."""
+
+
+class Unreadable(Refusal):
+    """One part of an answer that cannot be understood."""
+
+    def __init__(self, part: str, why: Text) -> None:
+        super().__init__(say("Cannot read the {part}: {why}", part=PART_TITLES[part], why=why))
+        self.part = part
+
+
+@dataclass(frozen=True)
+class MarkedPart:
+    verdict: Verdict
+    read_as: Text
+    expected: Text
+    other_tie_break: bool
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The step of the solution at which a wrong answer leaves it."""
+
+    number: str
+    text: Text
+    working: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Marked:
+    parts: Mapping[str, MarkedPart]
+    slips: Sequence[Slip] = ()
+    difference: Text = ""
+    parting: Parting | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = {part.verdict for part in self.parts.values()}
+        return "wrong" if "wrong" in verdicts else "unsure" if "unsure" in verdicts else "right"
+
+    def explanation(self) -> list[Text]:
+        """The slip that explains a wrong answer, or else where it first differs."""
+        if self.verdict == "right":
+            tied = any(part.other_tie_break for part in self.parts.values())
+            return [say("It breaks a tie another way, which is as good.")] if tied else []
+        unsure = say("There are too many ties to try every way of breaking them: check by hand.")
+        lines: list[Text] = [unsure] * (self.verdict == "unsure")
+        if self.slips:
+            others = [say("Or: {slip}", slip=each.text) for each in self.slips[1:3]]
+            return [*lines, say("Likely slip: {slip}", slip=self.slips[0].text), *others]
+        lines.append(self.difference)
+        if parting := self.parting:
+            lines.append(say("See step {n}: {text}", n=parting.number, text=parting.text))
+        return lines
+
+    def summary(self, language: str = "en") -> dict[str, Any]:
+        worded = partial(render, language=language)
+        return {
+            "verdict": self.verdict,
+            "parts": {
+                name: {
+                    "verdict": part.verdict,
+                    "read_as": worded(part.read_as),
+                    "expected": worded(part.expected),
+                    "other_tie_break": part.other_tie_break,
+                }
+                for name, part in self.parts.items()
+            },
+            "slips": [{"kind": each.kind, "text": worded(each.text)} for each in self.slips],
+            "first_difference": self.parting
+            and {"step": self.parting.number, "text": worded(self.parting.text)},
+            "explanation": list(map(worded, self.explanation())),
+        }
+
+
+def solution(run: Run) -> dict[str, Text]:
+    """Each part that can be asked of a finished run, written as `mark` reads it."""
+    parts = {name: kind.of(run) for name, kind in PARTS.items()}
+    return {name: part.written(run.setup.data) for name, part in parts.items() if part}
+
+
+def mark(recipe: Recipe, registry: Registry, typed: Mapping[str, str]) -> Marked:
+    """`typed` has one or more of PARTS. Raises Unreadable if one of them cannot be read."""
+    if len(recipe.table) > MOST_ROWS:
+        raise Refusal(
+            say(
+                "Marking is for work done by hand, on at most {most} rows; this table has {n}. "
+                "To score labels from a program, use clustep judge with --labels.",
+                most=MOST_ROWS,
+                n=len(recipe.table),
+            )
+        )
+    run, start = recipe.run(registry), partial(recipe.start, registry)
+    expected, most = solution(run), ROWS_IN_ALL_REPLAYS // len(recipe.table)
+    parts = {name: _read(name, typed[name], run, expected) for name in PARTS if name in typed}
+    searches = {name: search(start, [part], most) for name, part in parts.items()}
+    marked = {
+        name: MarkedPart(
+            "right" if each.found else "wrong" if each.complete else "unsure",
+            parts[name].written(run.setup.data),
+            expected[name],
+            each.found and not each.by_usual_rule,
+        )
+        for name, each in searches.items()
+    }
+    wrong = next((name for name, each in searches.items() if not each.found), None)
+    if wrong is None:
+        return Marked(marked)
+    nearest = searches[wrong].run
+    difference = parts[wrong].difference(nearest)
+    found = slips(recipe, registry, nearest, list(parts.values()))
+    return Marked(marked, found, difference.text, _parting(nearest, difference))
+
+
+def _read(name: str, typed: str, run: Run, expected: Mapping[str, Text]) -> Part:
+    if name not in expected:
+        why = say(
+            "{algorithm} has none to mark. Give its {others}.",
+            algorithm=run.setup.algorithm.name,
+            others=[PART_TITLES[each] for each in expected],
+        )
+        raise Unreadable(name, why)
+    if (length := len(typed)) > MOST_CHARACTERS:
+        why = say("Its length is {n}, and the limit is {most}.", n=length, most=MOST_CHARACTERS)
+        raise Unreadable(name, why)
+    try:
+        return PARTS[name].read(typed, run)
+    except Refusal as error:
+        raise Unreadable(name, error.text) from error
+
+
+def _parting(run: Run, difference: Difference) -> Parting | None:
+    if (index := difference.step) is None:
+        return None
+    number, row = str(index + 1), difference.row
+    if row is not None and (finer := run.into(index)):
+        moves = (
+            inner
+            for inner in range(len(finer.finished()))
+            if finer.state(inner).labels[row] != finer.before(inner).labels[row]
+        )
+        if (inner := next(moves, None)) is not None:
+            run, index, number = finer, inner, f"{number}.{inner + 1}"
+    return Parting(number, run[index].text, run.working(index))

@@ -1,0 +1,125 @@
+"""An answer that gives the centres, by their coordinates or as rows."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.core.arrays import Floats
+from clustep.core.errors import Refusal
+from clustep.core.run import Run
+from clustep.core.state import State
+from clustep.core.table import Table
+from clustep.core.text import Text, joined, point, say
+from clustep.teaching.marking.names import Names
+from clustep.teaching.marking.parts import NUMBER, Difference, readable, stands_for
+
+_COORDINATE = rf"-?(?:\d+:){{0,2}}{NUMBER}"
+_HEADING = re.compile(
+    r"(?:\b(?:cluster|cent(?:re|er|roid)|medoid)s?|[质中]心点?|簇)\s*\d*\s*[:=]"
+    r"|[^\W\d]\w*'?\s*[:=]|(?<![\w√])(?!sqrt|根号)[^\W\d]\w*(?: \d+)?\s*(?=\()",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Centres:
+    """In any order, and in the table's own units or the scaled ones."""
+
+    points: tuple[tuple[str, ...], ...] = ()
+    """Coordinates as they were typed, since their digits say how they were rounded."""
+    rows: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, run: Run) -> "Centres | None":
+        data, centres = run.setup.data, run.result.centres
+        if centres is None or run.centres is None:
+            return None
+        # In the order in which the clusters are written: by their earliest rows.
+        earliest = [rows[0] if len(rows) else len(data) for rows in run.result.clusters()]
+        order = np.argsort(earliest[: len(centres.points)], kind="stable")
+        if centres.rows is not None:
+            return cls(rows=tuple(centres.rows[order].tolist()))
+        columns, places = range(len(data.columns)), data.unscaled(centres.points[order]).tolist()
+        return cls(tuple(tuple(map(data.written, columns, each)) for each in places))
+
+    @classmethod
+    def read(cls, typed: str, run: Run) -> "Centres":
+        data, own = run.setup.data, cls.of(run)
+        names, width = Names(data.names), len(data.columns)
+        text = _HEADING.sub(";", names.cleaned(typed))
+        rest = re.sub(rf"{_COORDINATE}|[\s,;、|()]|\band\b|[和与]|\.$", "", text)
+        numbers = re.findall(_COORDINATE, text)
+        # Rows may have numbers for names.
+        named = own and len(numbers) == len(own.rows) and all(each in names for each in numbers)
+        if rest or data.kind == "distances" or (named and width > 1):
+            return cls(rows=tuple(names.rows(text)))
+        marked = re.sub(_COORDINATE, "#", text)
+        sizes = [n for each in re.split(r"[;|()\n]", marked) if (n := each.count("#"))]
+        if not sizes or (set(sizes) != {width} and (len(sizes) > 1 or sizes[0] % width)):
+            raise Refusal(
+                say(
+                    "Each centre needs {n:number|numbers}, for {columns}. "
+                    "Put commas between numbers and brackets round each centre.",
+                    n=width,
+                    columns=list(data.columns),
+                )
+            )
+        return cls(tuple(zip(*[map(readable, numbers)] * width)))
+
+    def written(self, data: Table) -> Text:
+        if self.rows:
+            return joined(", ", [data.names[row] for row in self.rows])
+        return joined(" ", [joined("", ["(", joined(", ", each), ")"]) for each in self.points])
+
+    def fits(self, run: Run, state: State) -> bool:
+        equal = self._equal(run, state)
+        square = equal.size > 0 and equal.shape[0] == equal.shape[1]
+        return bool(square and equal.any(axis=0).all() and equal.any(axis=1).all())
+
+    def _equal(self, run: Run, state: State) -> Floats:
+        """For each centre given and each of `state`, whether they are the same."""
+        data = run.setup.data
+        if state.centres is None or state.space.embedded:
+            return np.zeros((len(self.rows or self.points), 0))
+        centres = state.centres.points
+        if self.rows:
+            return np.isclose(data.points[list(self.rows), None], centres, 1e-12, 0).all(axis=2)
+        units = [(data.unscaled(centres), data.unscaled(data.values))]
+        units += [(centres, data.values)] * (data.shift is not None)
+        return max((self._typed_as(*each) for each in units), key=np.count_nonzero)
+
+    def _typed_as(self, centres: Floats, values: Floats) -> Floats:
+        spans = list(zip(values.min(axis=0).tolist(), values.max(axis=0).tolist()))
+        equal = [
+            all(map(stands_for, typed, centre, spans))
+            for typed in self.points
+            for centre in centres.tolist()
+        ]
+        return np.reshape(equal, (len(self.points), len(centres)))
+
+    def closeness(self, run: Run) -> float:
+        return int(self._equal(run, run.result).any(axis=0).sum())
+
+    def ruled_out(self, run: Run, state: State) -> bool:
+        return False
+
+    def difference(self, run: Run) -> Difference:
+        data, equal, own = run.setup.data, self._equal(run, run.result), run.result.centres
+        assert own is not None
+        if len(equal) != len(own.points):
+            counts = say(
+                "The answer has {n:centre|centres}, not {k}.", n=len(equal), k=len(equal.T)
+            )
+            return Difference(counts)
+        j = int(equal.any(axis=0).argmin())
+        missing = point(map(data.written, range(len(data.columns)), data.unscaled(own.points[j])))
+        named = missing if own.rows is None else data.names[own.rows[j]]
+        step = len(run) - 1
+        while step and _has_centre(run.before(step), own.points[j]):
+            step -= 1
+        return Difference(say("The answer lacks the centre {centre}.", centre=named), step)
+
+
+def _has_centre(state: State, centre: Floats) -> bool:
+    return state.centres is not None and centre.tolist() in state.centres.points.tolist()

@@ -1,0 +1,158 @@
+"""An answer that gives the clusters: reading it, and holding it against a run."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustep.analysis.agreement import disagreeing, overlaps, same_groups
+from clustep.core.arrays import Ints
+from clustep.core.changes import NOISE
+from clustep.core.errors import Refusal
+from clustep.core.partition import by_earliest_row
+from clustep.core.run import Run
+from clustep.core.state import State
+from clustep.core.table import Table
+from clustep.core.text import Text, joined, say, sentences
+from clustep.teaching.marking.names import Names
+from clustep.teaching.marking.parts import Difference
+
+_NOISE = r"(?:noises?|outliers?|噪[声音]|离群|孤立)(?:\s*points?|点)?"
+_ORDINAL = r"(?:\d+|[一二三四五六七八九十]+)"
+_HEADING = re.compile(
+    rf"\b(?:cluster|group|class)\s*(?:\d+|\w+(?=\s*[:=]))\s*[:=]?"
+    rf"|第\s*{_ORDINAL}\s*个?[类簇组]\s*[:=]?|(?:类别?|簇|组)\s*{_ORDINAL}\s*[:=]?"
+    r"|\w+\s*[:=]|(?<![^\s;])\d+\.\s",
+    re.IGNORECASE,
+)
+_STRONG = r"[;|/\n]"
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    labels: Ints
+    """Rows that the answer calls noise, or leaves out, are NOISE."""
+
+    @classmethod
+    def of(cls, run: Run) -> "Clusters":
+        return cls(by_earliest_row(run.labels))
+
+    @classmethod
+    def read(cls, typed: str, run: Run) -> "Clusters":
+        names = Names(run.setup.data.names)
+        text = names.cleaned(typed)
+        labels = _one_for_each_row(text, names)
+        return cls(by_earliest_row(_from_groups(text, names) if labels is None else labels))
+
+    def written(self, data: Table) -> Text:
+        groups = [data.group(self._rows(j), most=None) for j in range(self.labels.max() + 1)]
+        noise = say("noise: {names}", names=data.group(self._rows(NOISE), most=None))
+        return joined(" ", [*groups, *[noise] * (NOISE in self.labels)])
+
+    def _rows(self, label: int) -> Ints:
+        return np.flatnonzero(self.labels == label)
+
+    def fits(self, run: Run, state: State) -> bool:
+        return same_groups(self.labels, np.maximum(state.labels, NOISE))
+
+    def closeness(self, run: Run) -> float:
+        return -len(disagreeing(self.labels, run.labels))
+
+    def ruled_out(self, run: Run, state: State) -> bool:
+        if state.tree is None:
+            return False
+        coarse, fine = state.labels, self.labels
+        coarse, fine = (coarse, fine) if state.divisive else (fine, coarse)
+        return len(overlaps(coarse, fine)[2]) > len(np.unique(fine))
+
+    def difference(self, run: Run) -> Difference:
+        data, rows = run.setup.data, disagreeing(self.labels, run.labels)
+        left_out = rows[self.labels[rows] == NOISE]
+        misplaced = rows[self.labels[rows] != NOISE]
+        text = sentences(
+            say("The answer misplaces {names}.", names=data.group(misplaced))
+            if len(misplaced)
+            else None,
+            say("The answer puts {names} in no cluster.", names=data.group(left_out))
+            if len(left_out)
+            else None,
+        )
+        if run.result.tree is not None:
+            steps = (i for i in range(len(run)) if self.ruled_out(run, run.state(i)))
+            return Difference(text, next(steps, None) if len(misplaced) else None)
+        # The first step to put one of those rows where it stays.
+        settled = np.zeros(len(rows), dtype=int)
+        for index in range(len(run)):
+            settled[run.state(index).labels[rows] != run.result.labels[rows]] = index + 1
+        return Difference(text, int(settled.min()), int(rows[settled.argmin()]))
+
+
+def _one_for_each_row(text: str, names: Names) -> Ints | None:
+    """From `1 1 2` or `A:1, B:1, C:2`, if that is the form."""
+    label = rf"-1|\d+|{_NOISE}"
+    pair = rf"([^\s,;、():=>→-]+)\s*(?::|=|->|→|-)\s*({label})(?![^\s,;、)])"
+    pairs = re.findall(pair, text, re.IGNORECASE)
+    if len(pairs) == len(names) and all(name in names for name, _ in pairs):
+        given = {names.rows(name)[0]: word for name, word in pairs}
+        words = [given[row] for row in sorted(given)]
+    else:
+        words = re.findall(r"[^\s,;、()]+", text)
+        if len(set(words)) == len(words) and all(word in names for word in words):
+            return None
+    if len(words) != len(names) or not all(re.fullmatch(label, x, re.IGNORECASE) for x in words):
+        return None
+    return np.array([words.index(word) if word.isdigit() else NOISE for word in words])
+
+
+def _from_groups(text: str, names: Names) -> Ints:
+    text = re.sub(rf"{_NOISE}\s*[:=]?", "\0", text, flags=re.IGNORECASE)
+    text = _HEADING.sub(lambda found: found[0] if found[0] in names else ";", text)
+    pieces, noise = [], []
+    for piece in re.split(_STRONG, text):
+        before, marked, after = piece.partition("\0")
+        if marked and not re.search(r"[^\s(),.]", after):  # G and H are noise
+            before, after = _last_group(before)
+        pieces.append(before)
+        noise += names.rows(after)
+    pieces = [piece for piece in pieces if names.rows(piece)]
+    groups = [group for piece in pieces for group in _groups(piece, names, len(pieces) == 1)]
+    uses = Counter([*noise, *(row for group in groups for row in group)])
+    if not uses:
+        raise Refusal(say("It names no rows. Type clusters like this: {example}", example="A B; C"))
+    if twice := [names.names[row] for row, count in uses.items() if count > 1]:
+        raise Refusal(say("It names {names} more than once. Name each row once.", names=twice))
+    labels = np.full(len(names), NOISE)
+    for label, group in enumerate(groups):
+        labels[group] = label
+    return labels
+
+
+def _last_group(text: str) -> tuple[str, str]:
+    """`text` parted before its last bracketed group, or else after it."""
+    found = re.search(r"(\([^()]*\)[^\w()]*(?:is|are|[为是])?|[^()]*)[\s(]*$", text)
+    assert found is not None
+    return text[: found.start()], found[0]
+
+
+def _groups(text: str, names: Names, alone: bool) -> list[list[int]]:
+    """If `alone`, nothing stronger than commas and spaces parts the clusters."""
+    if len(parts := re.split(r"\(([^()]*)\)", text)) > 1:
+        loose = [[row] for part in parts[::2] for row in names.rows(part)]
+        return [*filter(None, map(names.rows, parts[1::2])), *loose]
+    found = names.spaced(text)
+    gaps = [re.sub(r"[^,、+&-]", "", gap) or (gap[:1] and " ") for gap, _ in found[1:]]
+    counts = Counter(gaps)
+    if not alone or len(counts) < 2:
+        return [[row for _, row in found]]
+    # Of two kinds of gap, the rarer is between clusters: `A B C, D E` or `A,B,C D,E`.
+    counts.pop("", None)
+    for tight in ("+", "&", "-", "、"):
+        if len(counts) > 1:
+            counts.pop(tight, None)
+    between = min(counts, key=lambda gap: (counts[gap], gap == " "))
+    groups = [[found[0][1]]]
+    for gap, (_, row) in zip(gaps, found[1:]):
+        groups += [[]] * (gap == between)
+        groups[-1].append(row)
+    return groups

@@ -1,0 +1,65 @@
+"""What each part of an answer can do, and how a typed number is judged."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from clustep.core.exhibits import Sheet
+from clustep.core.questions import Calculate
+from clustep.core.run import Run
+from clustep.core.state import State
+from clustep.core.table import Table
+from clustep.core.text import Text
+from clustep.teaching.quiz import grade
+
+_DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)"
+_FACTOR = rf"(?:(?:{_DIGITS}\*?)?(?:√|sqrt|根号)\s*(?:\([\d./]+\)|{_DIGITS})|{_DIGITS})"
+NUMBER = rf"{_FACTOR}(?:e[-+]?\d+|\s*/\s*{_FACTOR}|%)?"
+"""The pattern of a number with no sign: 1.5, 7/2, 2√5 or sqrt(5)."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What is wrong, and the first step of the run to go against the answer."""
+
+    text: Text
+    step: int | None = None
+    row: int | None = None
+    """The row that it is about, so that a finer step can be shown."""
+
+
+class Part(Protocol):
+    """The clusters, the centres or the merges, as someone gave them."""
+
+    @classmethod
+    def of(cls, run: Run) -> Self | None:
+        """The run's own, if it has such a part."""
+
+    @classmethod
+    def read(cls, typed: str, run: Run) -> Self:
+        """Raises Refusal if `typed` cannot be understood."""
+
+    def written(self, data: Table) -> Text:
+        """In a form that `read` takes."""
+
+    def fits(self, run: Run, state: State) -> bool:
+        """Whether it would be right if the run ended in `state`."""
+
+    def closeness(self, run: Run) -> float:
+        """Higher for a run whose result is nearer to it."""
+
+    def ruled_out(self, run: Run, state: State) -> bool:
+        """Whether no way of going on from `state` can end in it."""
+
+    def difference(self, run: Run) -> Difference: ...
+
+
+def stands_for(typed: str, value: float, among: tuple[float, float] | None = None) -> bool:
+    """Whether `typed` is `value` as a hand would round it, in a column that spans `among`."""
+    given = among and Sheet("", [""], [[end] for end in among])
+    return grade(Calculate("", value, given=given), typed).right
+
+
+def readable(typed: str) -> str:
+    """`typed`, unless it is no number, such as 1/0, which is refused."""
+    stands_for(typed, 0)
+    return typed
