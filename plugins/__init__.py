@@ -15,19 +15,24 @@ from clustep.core.changes import (
     Roles,
     Split,
 )
+from clustep.core.cut import CutCount, CutHeight, check_cut
 from clustep.core.dataset import Dataset
 from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Curve, Grid, Pages, Row, Sheet
 from clustep.core.lazy import Later, later
+from clustep.core.linkage.declaring import linkage
+from clustep.core.linkage.rule import Cluster, Measured, Update
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
 from clustep.core.metric import Centre, Metric, no_argument
 from clustep.core.neighbours import Nearest, Neighbours, distinct
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import difference, number, operand
+from clustep.core.pairs import Link, blocks, closest_pair, farthest_pair, finite, suits_kd_tree
 from clustep.core.parameters import About, Points, Rows
 from clustep.core.partition import Partition, Restart, by_earliest_row
 from clustep.core.progress import progress
 from clustep.core.questions import Calculate, Pick, Question
+from clustep.core.spanning import spanning_tree
 from clustep.core.step import Series, Step, Steps, inside
 from clustep.core.table import Table
 from clustep.core.text import Message, Text, joined, listed, point, say, sentences
@@ -58,8 +63,11 @@ __all__ = [
     "Change",
     "Choice",
     "Circles",
+    "Cluster",
     "Coordinates",
     "Curve",
+    "CutCount",
+    "CutHeight",
     "Dataset",
     "Ellipses",
     "Floats",
@@ -69,8 +77,10 @@ __all__ = [
     "Ints",
     "Later",
     "Lines",
+    "Link",
     "Links",
     "Mark",
+    "Measured",
     "Memberships",
     "Merge",
     "Message",
@@ -97,18 +107,25 @@ __all__ = [
     "Table",
     "Text",
     "Tree",
+    "Update",
     "algorithm",
+    "blocks",
     "break_tie",
     "breaking_ties",
     "by_earliest_row",
+    "check_cut",
+    "closest_pair",
     "difference",
     "distinct",
+    "farthest_pair",
+    "finite",
     "frozen",
     "hookimpl",
     "inside",
     "joined",
     "largest",
     "later",
+    "linkage",
     "listed",
     "nearest",
     "no_argument",
@@ -121,4 +138,6 @@ __all__ = [
     "say",
     "sentences",
     "smallest",
+    "spanning_tree",
+    "suits_kd_tree",
 ]

@@ -10,6 +10,7 @@ from clustep.plugins import (
     UNASSIGNED,
     Assign,
     Cell,
+    Curve,
     Highlight,
     Ints,
     Refusal,
@@ -135,11 +136,17 @@ class Classes:
             sentences(score, missed),
             marks=[Highlight(wrong)],
             stage=say("check"),
-            figures={say("accuracy").template: right / count},
+            charts=later(self.accuracy, winners),
             notes=[score],
             working=[say("accuracy = {a} / {b} = {share}", a=right, b=count, share=right / count)],
             sheet=later(self._confusion, winners),
         )
+
+    def accuracy(self, winners: Ints) -> list[Curve]:
+        """The share of the votes so far that were right, where that is known."""
+        right = np.cumsum(winners == self.labels[self.asked[: len(winners)]])
+        shares = right / np.arange(1, len(right) + 1)
+        return [Curve(say("Accuracy so far"), shares, len(shares) - 1)] if self.hidden else []
 
     def _given(self, winners: Ints) -> list[Text]:
         return [

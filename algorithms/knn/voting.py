@@ -126,6 +126,9 @@ class Vote:
             ),
             changes=[Assign(winner, [self.row])],
             working=later(self._tally),
+            charts=later(
+                lambda: [*self._charts(), *classes.accuracy(self.election.winners[: self.turn + 1])]
+            ),
             questions=later(self._questions),
         )
 

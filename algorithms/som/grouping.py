@@ -12,6 +12,7 @@ from clustep.plugins import (
     Centres,
     Change,
     Floats,
+    Forest,
     Grid,
     Ints,
     Lines,
@@ -22,14 +23,12 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
-    by_earliest_row,
     joined,
     later,
     nearest,
-    progress,
     say,
     sentences,
-    smallest,
+    spanning_tree,
 )
 
 FEW_UNITS = 9  # So coarse a lattice has no ridges, and each of its units is a cluster.
@@ -80,9 +79,10 @@ class Map:
         else:
             members = live[self.hits[live] > self.hits[live].mean() / 2]
             members = members if len(members) >= max(2, k or 0) else live
-            pairs, lengths = _spanning_tree(self.metric, self.units[members])
+            pairs, lengths = spanning_tree(self.units[members], self.metric)
+            pairs, lengths = pairs[lengths.argsort(kind="stable")], np.sort(lengths)
             kept, text, working = self._cut(lengths, k)
-            groups = _pieces(len(members), pairs[:kept])
+            groups = Forest(len(members)).merge(pairs, lengths).tree().labels(kept)
             ends = self.units[members[pairs[:kept]]]
             links = [Lines(ends[:, 0], ends[:, 1], groups[pairs[:kept, 0]])] if kept else []
         # A unit with few rows or none goes with the nearest that has enough.
@@ -101,7 +101,7 @@ class Map:
             sentences(text, say("Each row goes with its winning unit."), *notes),
             [Assign(of_unit[self.winners]), *changes],
             marks=[
-                *self.lattice.marks(self.units)[:-1],
+                *self.lattice.marks(self.units, faint=True)[:-1],
                 *links,
                 Spots(self.units[members], groups),
             ],
@@ -179,24 +179,3 @@ class Map:
         ]
         header = [say("unit"), "U", say("rows"), *self.data.columns]
         return Sheet(say("The units' weights"), header, rows)
-
-
-def _spanning_tree(metric: Metric, points: Floats) -> tuple[Ints, Floats]:
-    """The links of single linkage among a few points, shortest first."""
-    distances, pairs, lengths = metric(points, points), [], []
-    pieces = np.arange(len(points))
-    for _ in pieces[1:]:
-        progress()
-        apart = np.where(pieces[:, None] < pieces, distances, np.inf)
-        a, b = divmod(smallest(apart.ravel(), metric.tolerance).chosen, len(points))
-        pairs.append((a, b))
-        lengths.append(distances[a, b])
-        pieces = np.where(pieces == pieces[b], pieces[a], pieces)
-    return np.array(pairs), np.array(lengths)
-
-
-def _pieces(size: int, pairs: Ints) -> Ints:
-    pieces = np.arange(size)
-    for a, b in pairs:
-        pieces[pieces == pieces[b]] = pieces[a]
-    return by_earliest_row(pieces)

@@ -42,9 +42,9 @@ class Lattice:
     def around(self, unit: int) -> Ints:
         return np.flatnonzero(self.steps[unit] == 1)
 
-    def marks(self, units: Floats) -> list[Mark]:
+    def marks(self, units: Floats, faint: bool = False) -> list[Mark]:
         a, b = np.nonzero(np.triu(self.steps == 1))
-        return [*([Lines(units[a], units[b], faint=True)] if len(a) else []), Spots(units)]
+        return [*([Lines(units[a], units[b], faint=faint)] if len(a) else []), Spots(units)]
 
     def gaps(self, units: Floats, unit: int) -> Floats:
         """The distances from a unit's weights to those of its neighbours."""

@@ -56,7 +56,8 @@ def started(data: Table, metric: Metric, lattice: Lattice, units: Floats, typed:
         stage=say("start"),
         figures={ERROR: gaps_to_winners(data, metric, units).mean()},
         working=[
-            say("The quantisation error is the mean distance from a row to its nearest unit.")
+            say("The quantisation error is the mean distance from a row to its nearest unit."),
+            say("A wide radius first draws the units together, so it may rise before it falls."),
         ],
         sheet=later(weight_sheet, data, units),
         charts=later(lambda: [lattice.u_matrix(units)]),

@@ -22,7 +22,6 @@ from clustep.plugins import (
     difference,
     joined,
     later,
-    operand,
     say,
     sentences,
 )
@@ -58,7 +57,7 @@ class Turn:
             3,
             sentences(text, tie if len(tied) > 1 else None),
             marks=[
-                *self._lattice.marks(self.units),
+                *self._lattice.marks(self.units, faint=True),
                 Lines(self._point, self.units[self.winner]),
                 Highlight(self.row),
             ],
@@ -71,9 +70,8 @@ class Turn:
 
     def pulled(self) -> Step:
         after, strengths = self._after, self._strengths
-        felt = strengths >= 0.01
         named = {"unit": self._unit, "rate": self.rate, "name": self.name}
-        if felt.sum() == 1:
+        if np.count_nonzero(strengths >= 1e-4) == 1:
             text = say("{unit} moves {rate} of the way to {name}.", **named)
         else:
             text = say(
@@ -91,8 +89,8 @@ class Turn:
             4,
             text,
             marks=[
-                *self._lattice.marks(after),
-                Lines(self.units[felt], after[felt]),
+                Lines(self.units[strengths >= 0.5], after[strengths >= 0.5]),
+                *self._lattice.marks(after, faint=True),
                 Highlight(self.row),
             ],
             stage=self.stage,
@@ -169,7 +167,7 @@ class Turn:
             say(
                 "{column}: {old} + {rate} × ({gap}) = {new}",
                 column=column,
-                old=operand(old),
+                old=old,
                 rate=self.rate,
                 gap=difference(target, old),
                 new=new,
