@@ -7,8 +7,10 @@ from clustep.algorithms.kmeans import kmeans
 from clustep.algorithms.kmedoids import kmedoids
 from clustep.algorithms.knn import knn
 from clustep.algorithms.linkages import LINKAGES
+from clustep.algorithms.mean_shift import mean_shift
 from clustep.algorithms.metrics import METRICS
 from clustep.algorithms.som import som
+from clustep.algorithms.spectral import spectral
 from clustep.plugins import Algorithm, Metric, hookimpl
 
 
@@ -23,6 +25,8 @@ def clustep_algorithms() -> list[Algorithm]:
         gmm,
         som,
         knn,
+        spectral,
+        mean_shift,
     ]
 
 

@@ -1,0 +1,106 @@
+"""Windows that climb and merge: the arithmetic of mean shift, apart from its story."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from clustep.plugins import (
+    Floats,
+    Ints,
+    Metric,
+    Neighbours,
+    Table,
+    break_tie,
+    distinct,
+    frozen,
+    progress,
+    replaying,
+)
+
+STILL = 1e-3
+"""A window that moves by less than this part of the bandwidth has stopped."""
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """What stays the same while the windows climb."""
+
+    data: Table
+    metric: Metric
+    search: Neighbours
+    bandwidth: float
+    seeds: Ints
+    """The row that each window starts on, and is named after."""
+
+    def name(self, window: int) -> str:
+        return self.data.names[int(self.seeds[window])]
+
+    def inside(self, place: Floats) -> Ints:
+        return self.search.around(place, self.bandwidth)
+
+    @property
+    def still(self) -> float:
+        return max(STILL * self.bandwidth, self.metric.tolerance)
+
+
+class Shift(NamedTuple):
+    """The windows that were moving, where they were and are, and how many points they held."""
+
+    windows: Ints
+    before: Floats
+    after: Floats
+    counts: Ints
+    resting: Floats
+    """The places of those that had stopped."""
+
+    @property
+    def lengths(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.after - self.before, axis=1))
+
+
+class Windows:
+    def __init__(self, field: Field) -> None:
+        self.field, points = field, field.data.points
+        self.places = points[field.seeds]
+        self.counts = np.zeros(len(self.places), np.intp)
+        self.moving = np.arange(len(self.places))
+        # Sums are taken from the first row, so that a large offset costs no digits.
+        self._summed = np.column_stack([points - points[0], np.ones(len(points))])
+        self._resting = frozen(self.places[:0])
+
+    def climb(self) -> Shift:
+        """Move each window that has not stopped to the mean of the points in it."""
+        field, before = self.field, self.places[self.moving]
+        first, copies = distinct(before)  # Windows that have met go on together.
+        sums = field.search.sums_within(before[first], field.bandwidth, self._summed)[copies]
+        counts = sums[:, -1].astype(np.intp)
+        after = field.data.points[0] + sums[:, :-1] / counts[:, None]
+        shift = Shift(self.moving, frozen(before), frozen(after), counts, self._resting)
+        self.places[self.moving], self.counts[self.moving] = after, counts
+        if (stopped := shift.lengths <= field.still).any():
+            resting = np.vstack([self._resting, after[stopped]])
+            self._resting = frozen(resting[distinct(resting)[0]])
+        self.moving = self.moving[~stopped]
+        return shift
+
+    def merge(self) -> Ints:
+        """For each window, the window that takes it in: the fullest first, each as far as h."""
+        search = Neighbours(self.places, self.field.metric)
+        taker = np.full(len(self.places), -1)
+        for window in np.argsort(-self.counts, kind="stable").tolist():
+            while taker[window] < 0:
+                progress()
+                fullest = self._another(window, taker) if replaying() else window
+                near = search.around(self.places[fullest], self.field.bandwidth)
+                taker[near[taker[near] < 0]] = fullest
+        return taker
+
+    def _another(self, window: int, taker: Ints) -> int:
+        """This window, or a free one that is as full and would take it in from elsewhere."""
+        near = Neighbours(self.places, self.field.metric).around(
+            self.places[window], self.field.bandwidth
+        )
+        tied = near[(taker[near] < 0) & (self.counts[near] == self.counts[window])]
+        tied = tied[distinct(self.places[tied])[0]]
+        return int(tied[break_tie(len(tied))])

@@ -1,0 +1,56 @@
+"""Spectral clustering, in the normalised form of Ng, Jordan and Weiss."""
+
+from typing import Annotated
+
+import numpy as np
+
+from clustep.algorithms.kmeans import kmeans
+from clustep.algorithms.metrics.norms import euclidean
+from clustep.algorithms.rows import cluster_count
+from clustep.algorithms.spectral.eigen import lowest_eigenpairs
+from clustep.algorithms.spectral.embedding import Embedding, return_step
+from clustep.algorithms.spectral.graph import neighbour_graph
+from clustep.algorithms.spectral.linking import graph_step, laplacian_step
+from clustep.algorithms.spectral.spectrum import choose_vectors
+from clustep.plugins import About, Metric, Steps, Table, algorithm, inside
+
+
+@algorithm(needs="distances", max_rows=20_000)
+def spectral(
+    data: Table,
+    metric: Metric,
+    rng: np.random.Generator,
+    *,
+    k: Annotated[
+        int | None, About("Number of clusters; by default from the eigenvalues' gap", 1, 200)
+    ] = None,
+    neighbours: Annotated[
+        int | None, About("Nearest points to link each point to; by default from the data", 1, 200)
+    ] = None,
+    sigma: Annotated[
+        float | None,
+        About("One kernel width σ for all; by default each point has its own", above=0),
+    ] = None,
+) -> Steps:
+    """k-means on the eigenvectors of a graph of neighbours.
+
+    1. Link each point to its nearest neighbours
+    2. Form the graph's Laplacian L
+    3. Take the eigenvectors of its k least eigenvalues
+    4. Embed each point as its row of them
+    5. Run k-means in the embedding
+    6. Take the clusters back to the points
+    """
+    k = k and cluster_count(data, k)
+    graph = neighbour_graph(data, metric, neighbours, sigma)
+    yield graph_step(graph)
+    yield laplacian_step(graph)
+
+    eigenpairs = lowest_eigenpairs(graph, k)
+    vectors = yield from choose_vectors(graph, eigenpairs, k)
+    embedding = Embedding(data, vectors[graph.copies])
+    yield embedding.step()
+
+    table = embedding.table
+    yield from inside(5, kmeans(table, euclidean.fitted(table), rng, k=len(table.columns)))
+    yield return_step(graph)

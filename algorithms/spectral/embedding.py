@@ -1,0 +1,106 @@
+"""The steps that move the rows into the embedding, and back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clustep.algorithms.spectral.graph import Graph
+from clustep.plugins import (
+    Calculate,
+    Coordinates,
+    Floats,
+    Highlight,
+    Links,
+    Pages,
+    Row,
+    Sheet,
+    Step,
+    Table,
+    Text,
+    joined,
+    later,
+    operand,
+    say,
+)
+
+MOST_COLUMNS_ASKED = 4
+
+
+class Embedding:
+    def __init__(self, data: Table, vectors: Floats) -> None:
+        numbers = range(1, vectors.shape[1] + 1)
+        self._vectors = Table(vectors, data.names, [f"u{j}" for j in numbers])
+        # Rounded, so that the rows of one piece are one point, and not a cloud of rounding errors.
+        points = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).round(12) + 0.0
+        self.table = Table(points, data.names, [f"y{j}" for j in numbers])
+
+    def step(self) -> Step:
+        text = say(
+            "Move each point to its row of the eigenvectors, scaled to length 1. "
+            "Points that are well linked land together."
+        )
+        return self._step(text, finer=True)
+
+    def _step(self, text: Text, finer: bool) -> Step:
+        return Step(
+            4,
+            text,
+            [Coordinates(self.table.points, self.table.columns)],
+            marks=[Highlight(0)],
+            stage=say("embedding"),
+            working=later(self._working),
+            sheet=later(vector_sheet, say("Embedding"), self.table),
+            into=later(self._finer) if finer else None,
+            questions=later(self._questions),
+        )
+
+    def _finer(self) -> Iterator[Step]:
+        yield Step(
+            4,
+            say("Each eigenvector gives the points one coordinate."),
+            [Coordinates(self._vectors.points, self._vectors.columns)],
+            stage=say("embedding"),
+            sheet=later(vector_sheet, say("Eigenvectors"), self._vectors),
+        )
+        yield self._step(say("Divide each row by its length."), finer=False)
+
+    def _working(self) -> list[Text]:
+        name, u = self.table.names[0], self._vectors.points[0]
+        length, squares = np.linalg.norm(u), joined(" + ", [f"{operand(x)}²" for x in u], most=10)
+        return [
+            say("|u({name})| = √({squares}) = {length}", name=name, squares=squares, length=length),
+            say("y({name}) = {u} / {n} = {y}", name=name, u=u, n=length, y=self.table.points[0]),
+        ]
+
+    def _questions(self) -> list[Calculate]:
+        name, vectors = self.table.names[0], self._vectors
+        if not 1 < len(vectors.columns) <= MOST_COLUMNS_ASKED:
+            return []
+        question = Calculate(
+            say("Scale the row of {name} to length 1. What is its first coordinate?", name=name),
+            self.table.points[0, 0],
+            joined(";  ", self._working()),
+            marks=[Highlight(0)],
+            given=Sheet(say("Eigenvectors"), ["", *vectors.columns], _rows(vectors, 0, 1)),
+        )
+        return [question]
+
+
+def return_step(graph: Graph) -> Step:
+    data = graph.data
+    columns = data.columns if data.kind == "points" else ["row"]
+    return Step(
+        6,
+        say("Put the points back in their own places. Each keeps its cluster from the embedding."),
+        [Coordinates(data.points, columns, embedded=False)],
+        marks=[Links(graph.pairs, faint=True)],
+        stage=say("labels"),
+    )
+
+
+def vector_sheet(title: Text, table: Table) -> Sheet:
+    return Sheet(title, [say("row"), *table.columns], Pages(len(table), later(_rows, table)))
+
+
+def _rows(table: Table, start: int, stop: int) -> list[Row]:
+    return [[table.names[row], *table.points[row].tolist()] for row in range(start, stop)]

@@ -1,0 +1,210 @@
+"""The steps that build the graph and its Laplacian, and their finer steps, one for each point."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clustep.algorithms.spectral.graph import WEAKEST, Graph
+from clustep.algorithms.spectral.matrices import laplacian_sheet, weight_grid, weight_sheet
+from clustep.algorithms.telling import distance_line, one_by_one
+from clustep.plugins import (
+    Calculate,
+    Highlight,
+    Links,
+    Mark,
+    Sheet,
+    Step,
+    Text,
+    joined,
+    later,
+    say,
+    sentences,
+)
+
+MOST_WORKED = 3
+
+
+def graph_step(graph: Graph) -> Step:
+    data, count = graph.data, graph.near.rows.shape[1]
+    if graph.own_widths:
+        width = say("Each point's width σ is its mean distance to those neighbours.")
+    else:
+        width = say("The width σ is {sigma}.", sigma=graph.widths[0])
+    linked = say(
+        "Link each point to its {n:nearest neighbour|nearest neighbours}; "
+        "short links weigh nearly 1, and long ones nearly 0.",
+        n=count,
+    )
+    tied = data.group(graph.rows[graph.near.tied], 6)
+    tie = say("For {names} the last place is a tie, which goes to the earliest row.", names=tied)
+    copies = [say("Equal rows count as one point of the graph.")] * (len(graph) < len(data))
+    return Step(
+        1,
+        sentences(linked, width, tie if graph.near.tied.any() else None, *copies),
+        marks=[Links(graph.pairs, faint=True), *_star(graph, 0)],
+        stage=say("graph"),
+        notes=copies,
+        working=later(_link_working, graph, 0),
+        sheet=later(weight_sheet, graph, 0),
+        charts=later(weight_grid, graph),
+        into=later(_each_node_linked, graph),
+        questions=later(_link_questions, graph, 0),
+    )
+
+
+def laplacian_step(graph: Graph) -> Step:
+    return Step(
+        2,
+        say(
+            "Add up each point's weights to get its degree D. "
+            "The Laplacian is L = I − D^(−1/2) W D^(−1/2)."
+        ),
+        marks=[Links(graph.pairs, faint=True), *_star(graph, 0)],
+        stage=say("Laplacian"),
+        working=later(_laplacian_working, graph, 0),
+        sheet=later(laplacian_sheet, graph, 0),
+        charts=later(weight_grid, graph),
+        into=later(_each_node_summed, graph),
+        questions=later(_degree_questions, graph, 0),
+    )
+
+
+def _star(graph: Graph, node: int) -> list[Mark]:
+    row, others = graph.rows[node], graph.rows[graph.links(node)[0]]
+    return [Links([(row, other) for other in others]), Highlight(row)]
+
+
+def _others(count: int) -> Text:
+    return say("The other {n} points are treated in the same way.", n=count)
+
+
+def _each_node_linked(graph: Graph) -> Iterator[Step]:
+    chosen = graph.rows[graph.near.rows]
+    pairs = np.stack(np.broadcast_arrays(graph.rows[:, None], chosen), axis=2)
+    kept = graph.weights[np.arange(len(graph))[:, None], graph.near.rows].toarray() > 0
+    for part in one_by_one(len(graph)):
+        node, count = part.start, part.stop - part.start
+        text = say(
+            "The nearest to {name}: {names}.",
+            name=graph.name(node),
+            names=graph.data.group(chosen[node], 12),
+        )
+        yield Step(
+            1,
+            text if count == 1 else _others(count),
+            marks=[
+                Links(pairs[: part.stop][kept[: part.stop]], faint=True),
+                Links(pairs[node][kept[node]]),
+                Highlight(graph.rows[node]),
+            ],
+            stage=say("graph"),
+            working=later(_link_working, graph, node),
+            sheet=later(weight_sheet, graph, node),
+            questions=later(_link_questions, graph, node),
+        )
+
+
+def _weight(graph: Graph, node: int, place: int) -> tuple[float, Text]:
+    """The weight of the link to one of a node's neighbours, and its arithmetic."""
+    other, gap = graph.near.rows[node, place], graph.near.distances[node, place]
+    s, t = graph.widths[[node, other]]
+    weight = float(np.exp(-(gap / s) * (gap / t) / 2))
+    line = say(
+        "w({a}, {b}) = exp(−{d}² / (2 × {s} × {t})) = {w}",
+        a=graph.name(node),
+        b=graph.name(other),
+        d=gap,
+        s=s,
+        t=t,
+        w=weight,
+    )
+    return weight, line if weight >= WEAKEST else say("{line}, too weak to keep", line=line)
+
+
+def _link_working(graph: Graph, node: int) -> list[Text]:
+    others, gaps = graph.near.rows[node], graph.near.distances[node]
+    lines: list[Text] = [say("w(a, b) = exp(−d² / (2 × σ(a) × σ(b)))")]
+    if graph.own_widths and gaps.sum() > graph.metric.tolerance * len(gaps):
+        lines.append(
+            say(
+                "σ({name}) = ({sum}) / {n} = {sigma}",
+                name=graph.name(node),
+                sum=joined(" + ", gaps, most=10),
+                n=len(gaps),
+                sigma=graph.widths[node],
+            )
+        )
+    for place, other in enumerate(others[:MOST_WORKED]):
+        lines.append(distance_line(graph.data, graph.metric, *graph.rows[[node, other]]))
+        lines.append(_weight(graph, node, place)[1])
+    return lines
+
+
+def _link_questions(graph: Graph, node: int) -> list[Calculate]:
+    if len(graph) == 1 or (worked := _weight(graph, node, 0))[0] < 0.001:
+        return []
+    other = int(graph.near.rows[node, 0])
+    a, b = graph.name(node), graph.name(other)
+    given = [
+        [f"d({a}, {b})", graph.near.distances[node, 0]],
+        [f"σ({a})", graph.widths[node]],
+        [f"σ({b})", graph.widths[other]],
+    ]
+    question = Calculate(
+        say("With w = exp(−d² / (2 × σ({a}) × σ({b}))), what does the link weigh?", a=a, b=b),
+        *worked,
+        marks=[Highlight(graph.rows[[node, other]])],
+        given=Sheet(say("Distance and widths"), ["", say("value")], given),
+    )
+    return [question]
+
+
+def _each_node_summed(graph: Graph) -> Iterator[Step]:
+    for part in one_by_one(len(graph)):
+        node, count = part.start, part.stop - part.start
+        text = say("Work out the degree of {name}, and its row of L.", name=graph.name(node))
+        yield Step(
+            2,
+            text if count == 1 else _others(count),
+            marks=[Links(graph.pairs, faint=True), *_star(graph, node)],
+            stage=say("Laplacian"),
+            working=later(_laplacian_working, graph, node),
+            sheet=later(laplacian_sheet, graph, node),
+            questions=later(_degree_questions, graph, node),
+        )
+
+
+def _laplacian_working(graph: Graph, node: int) -> list[Text]:
+    (others, weights), name, degree = graph.links(node), graph.name(node), graph.degrees[node]
+    if len(others) == 0:
+        return [say("{name} has no links, so its degree and its row of L are 0.", name=name)]
+    terms = [joined(" + ", weights, most=12)] if len(weights) > 1 else []
+    lines: list[Text] = [joined(" = ", [f"D({name})", *terms, degree]), f"L({name}, {name}) = 1"]
+    for other, weight in zip(others[:MOST_WORKED], weights):
+        lines.append(
+            say(
+                "L({a}, {b}) = −{w} / √({d} × {e}) = {entry}",
+                a=name,
+                b=graph.name(other),
+                w=weight,
+                d=degree,
+                e=graph.degrees[other],
+                entry=graph.laplacian[node, other],
+            )
+        )
+    return lines
+
+
+def _degree_questions(graph: Graph, node: int) -> list[Calculate]:
+    others, weights = graph.links(node)
+    if not 1 < len(others) <= 16:
+        return []
+    name, given = graph.name(node), [[graph.name(b), w] for b, w in zip(others, weights)]
+    question = Calculate(
+        say("What is the degree of {name}?", name=name),
+        graph.degrees[node],
+        _laplacian_working(graph, node)[0],
+        marks=_star(graph, node),
+        given=Sheet(say("The links of {name}", name=name), [say("row"), "w"], given),
+    )
+    return [question]

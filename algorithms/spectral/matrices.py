@@ -1,0 +1,61 @@
+"""W and L as sheets: whole while they are small, and as lists of links when they are not."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from clustep.algorithms.spectral.graph import Graph
+from clustep.plugins import Cell, Floats, Grid, Pages, Row, Sheet, Text, joined, later, say
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+MOST_WHOLE = 30
+MOST_SHADED = 100
+MOST_LISTED = 6
+
+
+def weight_sheet(graph: Graph, focus: int) -> Sheet:
+    return _sheet(say("Weights W"), graph, graph.weights, "σ", graph.widths, focus)
+
+
+def laplacian_sheet(graph: Graph, focus: int) -> Sheet:
+    return _sheet(say("Laplacian L"), graph, graph.laplacian, "D", graph.degrees, focus)
+
+
+def weight_grid(graph: Graph) -> list[Grid]:
+    """W with linked rows next to each other, which shows its blocks."""
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+    links, size = graph.weights.tocoo(), min(len(graph), MOST_SHADED)
+    if len(graph) <= MOST_WHOLE:
+        return [Grid(say("Weights W"), links.toarray())]
+    cells = reverse_cuthill_mckee(graph.weights, True).argsort() * size // len(graph)
+    shades = np.zeros((size, size))
+    np.maximum.at(shades, (cells[links.coords[0]], cells[links.coords[1]]), links.data)
+    return [Grid(say("W, with linked rows together"), shades)]
+
+
+def _sheet(
+    title: Text, graph: Graph, matrix: "csr_array[np.float64]", name: str, side: Floats, focus: int
+) -> Sheet:
+    if len(graph) <= MOST_WHOLE:
+        entries = [Cell(graph.name(node)) for node in range(len(graph))]
+    else:
+        entries = [Cell(say("links")), Cell(say("entries"))]
+    rows = Pages(len(graph), later(_rows, graph, matrix, side))
+    return Sheet(title, [say("row"), name, *entries], rows, focus=(focus, 0))
+
+
+def _rows(
+    graph: Graph, matrix: "csr_array[np.float64]", side: Floats, start: int, stop: int
+) -> list[Row]:
+    rows: list[Row] = []
+    for node in range(start, stop):
+        entries, others = matrix[[node]].toarray()[0], graph.links(node)[0]
+        pairs = [joined(": ", [graph.name(b), entries[b]]) for b in others]
+        brief = [len(others), joined(", ", pairs, MOST_LISTED)]
+        rows.append(
+            [graph.name(node), side[node], *(entries if len(graph) <= MOST_WHOLE else brief)]
+        )
+    return rows
