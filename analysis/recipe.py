@@ -75,7 +75,7 @@ class Recipe:
         name, colon, argument = (self.metric or USUAL_METRIC).partition(":")
         metric = registry.metric(name).fitted(data, argument if colon else None)
         if not algorithm.accepts(metric):
-            if algorithm.needs == "euclidean":
+            if algorithm.needs != "centre":
                 need = say("Euclidean distance")
             else:
                 need = say("a metric with a centre that minimises it")

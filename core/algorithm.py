@@ -30,6 +30,8 @@ class Algorithm:
     parameters: tuple[Parameter, ...]
     needs: Needs = "coordinates"
     max_rows: int | None = None
+    euclidean: bool = False
+    """Whether its metric must be Euclidean, even if it needs only distances."""
 
     def __call__(
         self, data: Table, metric: Metric, rng: np.random.Generator, **parameters: Any
@@ -37,7 +39,7 @@ class Algorithm:
         return self.function(data, metric, rng, **parameters)
 
     def accepts(self, metric: Metric) -> bool:
-        if self.needs == "euclidean":
+        if self.euclidean or self.needs == "euclidean":
             return metric.norm == 2
         return self.needs != "centre" or metric.centre is not None
 

@@ -8,6 +8,13 @@ import numpy as np
 from clustep.core.arrays import Floats, Ints
 
 
+def roots_of(parents: Ints) -> Ints:
+    """Where following `parents` ends, doubling the stride, as a chain may be very deep."""
+    while not np.array_equal(above := parents[parents], parents):
+        parents = above
+    return parents
+
+
 class Forest:
     """Takes merges as they come, each named by any row of its two clusters."""
 
@@ -69,15 +76,37 @@ class Tree:
         return np.column_stack([np.sort(self.children), self.heights, self.sizes[self.size :]])
 
     @cached_property
+    def parents(self) -> Ints:
+        """The node above each node; a root is its own."""
+        parents = np.arange(len(self.sizes))
+        parents[self.children] = self.size + np.arange(len(self))[:, None]
+        return parents
+
+    @cached_property
+    def earliest(self) -> Ints:
+        """The earliest row under each node, which is also its leftmost."""
+        return self.order[self.starts]
+
+    @cached_property
+    def depths(self) -> Ints:
+        """The number of merges above each node."""
+        return self._summed((self.parents != np.arange(len(self.sizes))).astype(np.intp))[0]
+
+    def _summed(self, values: Ints) -> tuple[Ints, Ints]:
+        """For each node, the sum of `values` on the way up to its root, and that root."""
+        parent = self.parents
+        while not np.array_equal(above := parent[parent], parent):
+            values, parent = values + values[parent], above
+        return values, parent
+
+    @cached_property
     def starts(self) -> Ints:
         """Where each node's rows begin in `order`."""
-        parent = np.arange(len(self.sizes))
-        offset = np.zeros_like(parent)
-        parent[self.children] = self.size + np.arange(len(self))[:, None]
+        offset = np.zeros(len(self.sizes), np.intp)
         offset[self.children[:, 1]] = self.sizes[self.children[:, 0]]
-        # Sum the offsets up to each root, doubling the stride, as a chain may be very deep.
-        while not np.array_equal(above := parent[parent], parent):
-            offset, parent = offset + offset[parent], above
+        offset, parent = self._summed(offset)
+        if len(self) == self.size - 1:
+            return offset
         roots, earliest = np.unique(parent[: self.size], return_index=True)
         roots = roots[earliest.argsort()]
         root_start = np.zeros_like(parent)
@@ -101,6 +130,14 @@ class Tree:
         begins[self.starts[self.children[:made, 1]]] = False
         return np.flatnonzero(begins)
 
+    def nodes(self, made: int) -> Ints:
+        """The node of each cluster from left to right, after the first `made` merges."""
+        standing = np.ones(self.size + made, dtype=bool)
+        standing[self.children[:made]] = False
+        nodes, at = np.flatnonzero(standing), np.empty(self.size, np.intp)
+        at[self.starts[nodes]] = nodes
+        return at[self.boundaries(made)]
+
     def labels(self, made: int) -> Ints:
         """Each row's cluster after the first `made` merges, numbered by earliest row."""
         earliest = self._least(np.arange(self.size), made)
@@ -116,9 +153,7 @@ class Tree:
         sizes = self.sizes[self.children]
         swap = (sizes[:, 1] > sizes[:, 0])[:, None]
         larger, smaller = np.where(swap, self.children[:, ::-1], self.children).T
-        bearer = np.concatenate([np.arange(self.size), larger])
-        while not np.array_equal(lower := bearer[bearer], bearer):
-            bearer = lower
+        bearer = roots_of(np.concatenate([np.arange(self.size), larger]))
         seniority = np.full(self.size, -1)
         seniority[bearer[smaller]] = self.size - 1 - np.arange(len(self))
         seniority[seniority < 0] = np.arange(self.size - len(self))

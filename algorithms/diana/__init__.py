@@ -1,0 +1,45 @@
+"""DIANA, the divisive analysis of Kaufman and Rousseeuw."""
+
+import numpy as np
+
+from clustep.algorithms.diana.groups import Groups, Splinter
+from clustep.algorithms.diana.story import Splitting, started, stopped
+from clustep.plugins import CutCount, CutHeight, Metric, Split, Steps, Table, algorithm, check_cut
+
+
+@algorithm(needs="distances", max_rows=10_000)
+def diana(
+    data: Table,
+    metric: Metric,
+    rng: np.random.Generator,
+    *,
+    k: CutCount = None,
+    threshold: CutHeight = None,
+) -> Steps:
+    """Split the widest cluster, again and again, by growing a splinter group.
+
+    1. All rows form one cluster
+    2. Take the cluster of largest diameter
+    3. Its most remote row starts a splinter group
+    4. While rows are nearer to that group than to the rest, move the keenest
+    5. Split, and go to 2 until the cut
+    """
+    check_cut(data, k, threshold)
+    groups = Groups(data.points, metric)
+    lowest = -np.inf if threshold is None else threshold + metric.tolerance
+    yield started(data, metric)
+
+    shown = 0
+    while groups.count < len(data):
+        cluster, diameters = groups.take_widest()
+        splinter = Splinter(cluster, data.points, metric)
+        while (keenest := splinter.keenest()) is not None:
+            splinter.take(keenest)
+        groups.split(splinter)
+
+        if groups.count == shown + 2 <= (k or len(data)) and cluster.diameter > lowest:
+            shown += 1
+            yield from Splitting(data, metric, splinter, diameters, shown).steps()
+        else:
+            yield Split(splinter.rows, cluster.diameter)
+    yield stopped(groups, shown, threshold)

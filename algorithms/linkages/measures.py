@@ -1,0 +1,171 @@
+"""The distance between two clusters as each linkage defines it, worked out and drawn."""
+
+import numpy as np
+
+from clustep.plugins import (
+    Cluster,
+    Floats,
+    Highlight,
+    Lines,
+    Links,
+    Mark,
+    Measured,
+    Metric,
+    Spots,
+    Text,
+    blocks,
+    closest_pair,
+    farthest_pair,
+    joined,
+    number,
+    say,
+    suits_kd_tree,
+)
+
+MOST_TERMS = 12
+MOST_LINKS = 60
+MOST_PAIRS_SEARCHED = 4_000_000
+
+Known = tuple[int, int] | None
+
+
+def closest_rows(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured | None:
+    if link is None:
+        if len(a) * len(b) > MOST_PAIRS_SEARCHED and not suits_kd_tree(metric, a.points):
+            return None
+        found = closest_pair(metric, a.points, b.points)
+        link = a.rows[found.a], b.rows[found.b]
+    return _set_by(a, b, metric, "min", *link)
+
+
+def farthest_rows(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    found = farthest_pair(metric, a.points, b.points)
+    return _set_by(a, b, metric, "max", a.rows[found.a], b.rows[found.b])
+
+
+def mean_of_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    if (count := len(a) * len(b)) == 1:
+        return _two_rows(a, b, metric)
+    mean = _weighted_sum(a.points, np.ones(len(a)), b.points, np.ones(len(b)), metric) / count
+    if count <= MOST_TERMS:
+        total = joined("", ["(", joined(" + ", metric(a.points, b.points).ravel()), ")"])
+        line = _line(a, b, joined(" / ", [total, count]), mean)
+    else:
+        line = _line(
+            a,
+            b,
+            say("Σd / ({na} × {nb})", na=len(a), nb=len(b)),
+            joined(" / ", [mean * count, count]),
+            mean,
+        )
+    return Measured(mean, [line], _all_links(a, b))
+
+
+def weighted_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    if (count := len(a) * len(b)) == 1:
+        return _two_rows(a, b, metric)
+    total = _weighted_sum(a.points, a.shares, b.points, b.shares, metric)
+    terms: Text = say("Σ weight × d over {n} pairs", n=count)
+    if count <= MOST_TERMS:
+        pairs = zip(metric(a.points, b.points).ravel(), np.outer(a.shares, b.shares).ravel())
+        terms = " + ".join(f"{number(far)}/{round(1 / share)}" for far, share in pairs)
+    why = say("Each merge halves the weight of its rows.")
+    return Measured(total, [_line(a, b, terms, total), why], _all_links(a, b))
+
+
+def centroids(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    return _between_centres(a, b, metric, by_size=True)
+
+
+def midpoints(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    return _between_centres(a, b, metric, by_size=False)
+
+
+def added_squares(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
+    na, nb = len(a), len(b)
+    gap, working, marks = _between_centres(
+        a, b, metric, by_size=True, named=say("distance between the centroids")
+    )
+    height = (2 * na * nb / (na + nb)) ** 0.5 * gap
+    scaled = _line(a, b, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(gap)}", height)
+    rise = say("The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=height, rise=height**2 / 2)
+    return Measured(height, [*working, *[scaled] * (na + nb > 2), rise], marks)
+
+
+def _line(a: Cluster, b: Cluster, *sides: object) -> Text:
+    return say("d({a}, {b}) = {value}", a=a.name, b=b.name, value=joined(" = ", sides))
+
+
+def _two_rows(a: Cluster, b: Cluster, metric: Metric) -> Measured:
+    p, q = a.points[0], b.points[0]
+    line = _line(a, b, metric.worked(p, q))
+    return Measured(metric.between(p, q), [line], [Links([a.rows[0], b.rows[0]])])
+
+
+def _set_by(a: Cluster, b: Cluster, metric: Metric, function: str, p: int, q: int) -> Measured:
+    """The distance that the rows `p` and `q` set, as the least or greatest of all the pairs."""
+    if (count := len(a) * len(b)) == 1:
+        return _two_rows(a, b, metric)
+    names, points = a.data.names, a.data.points
+    far = metric.between(points[p], points[q])
+    if count <= MOST_TERMS:
+        terms: Text = joined(", ", metric(a.points, b.points).ravel())
+    else:
+        terms = say("{na} × {nb} distances", na=len(a), nb=len(b))
+    line = _line(a, b, joined("", [function, "(", terms, ")"]), far)
+    worked = metric.worked(points[p], points[q])
+    setting = say("set by d({p}, {q}) = {worked}", p=names[p], q=names[q], worked=worked)
+    return Measured(far, [line, setting], [Links([p, q])])
+
+
+def _weighted_sum(
+    a: Floats, weights_a: Floats, b: Floats, weights_b: Floats, metric: Metric
+) -> float:
+    parts = (weights_a[rows] @ metric(a[rows], b) @ weights_b for rows in blocks(len(a), len(b)))
+    return float(sum(parts))
+
+
+def _all_links(a: Cluster, b: Cluster) -> list[Mark]:
+    """A link for each pair of rows or, of very many, for a few that are evenly spread."""
+    count = len(a) * len(b)
+    if count <= MOST_LINKS:
+        from_a, from_b = np.divmod(np.arange(count), len(b))
+    else:
+        turns = np.arange(MOST_LINKS // 3)
+        from_a, from_b = (turns * len(each) // len(turns) for each in (a, b))
+    return [Links(np.column_stack([a.rows[from_a], b.rows[from_b]]), faint=count > 6)]
+
+
+def _between_centres(
+    a: Cluster, b: Cluster, metric: Metric, by_size: bool, named: Text = ""
+) -> Measured:
+    if len(a) * len(b) == 1:
+        return _two_rows(a, b, metric)
+    weights = [np.full(len(c), 1 / len(c)) if by_size else c.shares for c in (a, b)]
+    if a.data.kind == "distances":
+        gap = _gap_from_distances(a, b, *weights)
+        lines = [joined(" = ", [named, gap])] if named else []
+        return Measured(gap, lines, [Highlight(np.append(a.rows, b.rows))])
+    origin = a.points[0]  # Subtracted first, so that large values keep their digits.
+    from_a, from_b = (w @ (each.points - origin) for w, each in zip(weights, (a, b)))
+    centres = origin + np.array([from_a, from_b])
+    where = say("centroid") if by_size else say("midpoint")
+    places = [
+        say("{where} of {name} = {point}", where=where, name=each.name, point=centre)
+        for each, centre in zip((a, b), centres)
+        if len(each) > 1
+    ]
+    worked = metric.worked(*centres)
+    line = joined(" = ", [named, worked]) if named else _line(a, b, worked)
+    marks: list[Mark] = [Lines(centres[0], centres[1], measured=True), Spots(centres)]
+    return Measured(metric.between(from_a, from_b), [*places, line], marks)
+
+
+def _gap_from_distances(a: Cluster, b: Cluster, weights_a: Floats, weights_b: Floats) -> float:
+    """The distance between two weighted means, from the distances between their rows alone."""
+    rows, signed = np.append(a.rows, b.rows), np.append(weights_a, -weights_b)
+    squares = sum(
+        signed[part] @ a.data.values[np.ix_(rows[part], rows)] ** 2 @ signed
+        for part in blocks(len(rows), len(rows))
+    )
+    return float(max(0, -squares / 2) ** 0.5)

@@ -1,0 +1,1 @@
+"""Agglomerative clustering, written once for every linkage."""

@@ -1,0 +1,132 @@
+"""What sets one linkage apart from another, and what running one gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clustep.core.arrays import Bools, Floats, Ints
+from clustep.core.marks import Mark
+from clustep.core.metric import Metric
+from clustep.core.numbers import operand
+from clustep.core.table import Table
+from clustep.core.text import Text, joined
+from clustep.core.tree import Tree
+
+
+class Update(NamedTuple):
+    """Clusters A and B merge, and X is another: their distances and their numbers of rows.
+
+    Any of them may be an array, which stands for many clusters at once.
+    """
+
+    ax: Any
+    bx: Any
+    ab: Any
+    na: Any
+    nb: Any
+    nx: Any
+
+
+SYMBOLS = Update("d(A,X)", "d(B,X)", "d(A,B)", "|A|", "|B|", "|X|")
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """A node of the tree."""
+
+    data: Table
+    tree: Tree
+    node: int
+
+    def __len__(self) -> int:
+        return int(self.tree.sizes[self.node])
+
+    @cached_property
+    def rows(self) -> Ints:
+        return self.tree.members(self.node)
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.data.points.take(self.rows, axis=0)
+
+    @property
+    def shares(self) -> Floats:
+        """Each row's weight, if the two sides of every merge count the same."""
+        return np.ldexp(1.0, self.tree.depths[self.node] - self.tree.depths[self.rows])
+
+    @property
+    def name(self) -> Text:
+        return self.data.names[self.node] if len(self) == 1 else self.data.group(self.rows, most=5)
+
+    @property
+    def label(self) -> Text:
+        """A name short enough to head a column."""
+        names = [self.data.names[row] for row in self.rows[:3].tolist()]
+        return joined(",", names) if len(self) <= 3 else f"{names[0]},…({len(self)})"
+
+
+class Measured(NamedTuple):
+    """The distance between two clusters, from the linkage's definition."""
+
+    distance: float
+    working: Sequence[Text] = ()
+    marks: Sequence[Mark] = ()
+
+
+Measure = Callable[[Cluster, Cluster, Metric, tuple[int, int] | None], Measured | None]
+"""The last argument is the pair of rows that sets the distance, if that is known already."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """See `linkage` for the meaning of each field."""
+
+    update: Callable[[Update], Any]
+    formula: str
+    squared: bool = False
+    monotone: bool = False
+    spanning: bool = False
+    measure: Measure | None = None
+
+    def stored(self, distances: Any) -> Any:
+        """Distances as `update` takes them."""
+        return np.square(distances) if self.squared else distances
+
+    def shown(self, stored: Any) -> Any:
+        return np.sqrt(np.maximum(stored, 0)) if self.squared else stored
+
+    def tied_with(self, stored: Any, tolerance: float) -> Any:
+        """The greatest stored value that ties with this one."""
+        return stored + tolerance * (2 * abs(stored) ** 0.5 + tolerance if self.squared else 1)
+
+    def written(self, values: Update = SYMBOLS) -> str:
+        """The formula with symbols, or with numbers, in it."""
+        words = [each if isinstance(each, str) else operand(each) for each in values]
+        return self.formula.format(**dict(zip(Update._fields, words)))
+
+
+class Merges(NamedTuple):
+    """Merges in order, each named by a row of its two clusters."""
+
+    pairs: Ints
+    heights: Floats
+    tied: Bools
+    """Whether another pair was as close at that time."""
+    linked: bool = False
+    """Whether `pairs` are the very rows that set the distances."""
+
+
+def levels(heights: Floats, tolerance: float) -> Ints:
+    """For rising heights, the position of the first that each ties with."""
+    first = np.arange(len(heights))
+    close = np.flatnonzero(np.diff(heights) <= tolerance)
+    # Measured from the first of each level, so that many small rises do not add up to a tie.
+    stops = np.searchsorted(heights, heights[close] + tolerance, "right")
+    reached = 0
+    for start, stop in zip(close.tolist(), stops.tolist()):
+        if start >= reached:
+            first[start:stop], reached = start, stop
+    return first
