@@ -6,7 +6,7 @@ import click
 
 from clustep.cli.request import Request, RunCommand
 from clustep.core.text import say
-from clustep.teaching.lesson import step_index
+from clustep.teaching.lesson_steps import step_index
 from clustep.teaching.reports import FORMATS, check_target, export
 from clustep.views.look import Look
 

@@ -24,7 +24,7 @@ def check_free(path: Path) -> None:
 
 
 def write_file(path: Path, text: str, overwrite: bool = False, encoding: str = "utf-8") -> None:
-    draft = None
+    draft = claimed = None
     try:
         target = path.resolve()
         if target.exists() and not target.is_file():
@@ -36,7 +36,9 @@ def write_file(path: Path, text: str, overwrite: bool = False, encoding: str = "
             file.write(text.encode(encoding, errors="replace"))
         if not overwrite:
             target.touch(exist_ok=False)
+            claimed = target
         draft.replace(target)
+        claimed = None
     except FileExistsError:
         raise FileExists(path) from None
     except OSError as error:
@@ -48,5 +50,5 @@ def write_file(path: Path, text: str, overwrite: bool = False, encoding: str = "
             )
         ) from error
     finally:
-        if draft:
-            draft.unlink(missing_ok=True)
+        for unfinished in filter(None, (draft, claimed)):
+            unfinished.unlink(missing_ok=True)

@@ -12,11 +12,10 @@ import tomli_w
 
 from clustep.analysis.recipe import Recipe
 from clustep.core.errors import Refusal, unknown
-from clustep.core.language import LANGUAGES
 from clustep.core.questions import Calculate, Pick, Question
 from clustep.core.run import Run
 from clustep.core.table import Table
-from clustep.core.text import Text, render, say
+from clustep.core.text import Text, say
 from clustep.datasets.loading import load_bundled
 from clustep.datasets.preparing import Missing, Scale
 from clustep.datasets.reading import Reading
@@ -24,6 +23,7 @@ from clustep.plugins.registry import Registry
 from clustep.teaching.files import write_file
 from clustep.teaching.lesson_data import read_seed, read_table, written_table
 from clustep.teaching.lesson_fields import Fields, Wording
+from clustep.teaching.lesson_steps import Address, index_at, read_address
 
 FORMAT = 1
 MOST_MEGABYTES = 100
@@ -31,9 +31,6 @@ MOST_RUNS = 30
 MOST_STOPS = 200
 MOST_QUESTIONS = 20
 PANELS = ("table", "tree", "chart", "profiles", "algorithm")
-
-Address = int | str | Fields
-"""A step's number from 1, "first", "last", or the stage and line to look for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,7 @@ class Stop:
                     if not (finer := run.into(path[-1])):
                         raise Refusal(say("Step {n} has no finer steps.", n=path[-1] + 1))
                     run = finer.finished()
-                path.append(_index(address, run))
+                path.append(index_at(address, run))
         return tuple(path)
 
 
@@ -74,7 +71,7 @@ class Lesson:
 
 
 def read_lesson(path: Path, registry: Registry) -> Lesson:
-    return _lesson(path.stem, _document(path), registry)
+    return _lesson(path.stem, path, registry)
 
 
 def bundled_lessons() -> dict[str, Text]:
@@ -86,7 +83,7 @@ def bundled_lesson(name: str, registry: Registry) -> Lesson:
     files = _bundled_files()
     if name not in files:
         raise unknown(say("lesson"), name, files)
-    return _lesson(name, _document(files[name]), registry)
+    return _lesson(name, files[name], registry)
 
 
 def save_run(
@@ -149,10 +146,11 @@ def _document(path: Path) -> Fields:
     return file.only("format", "title", "data", "runs", "stops")
 
 
-def _lesson(name: str, file: Fields, registry: Registry) -> Lesson:
+def _lesson(name: str, path: Path, registry: Registry) -> Lesson:
+    file = _document(path)
     data = file.named("data", MOST_RUNS)
     bundled = cache(partial(load_bundled, bundled=registry.datasets, reading=Reading()))
-    tables = {key: read_table(key, fields, registry) for key, fields in data.items()}
+    tables = {key: read_table(key, fields, path.parent, registry) for key, fields in data.items()}
     recipes = {}
     for key, fields in file.named("runs", MOST_RUNS).items():
         source, seed = fields.need("data", str), read_seed(fields)
@@ -192,7 +190,7 @@ def _recipe(fields: Fields, table: Table, registry: Registry) -> Recipe:
 
 def _stop(fields: Fields, recipe: Recipe, recipes: Mapping[str, Recipe]) -> Stop:
     fields.only("run", "step", "narration", "questions", "predict", "versus", "panel")
-    addresses = [_address(each, fields) for each in fields.several("step", int, str, dict)]
+    addresses = [read_address(each, fields) for each in fields.several("step", int, str, dict)]
     return Stop(
         recipe,
         tuple(map(_question, fields.numbered("questions", MOST_QUESTIONS))),
@@ -203,37 +201,6 @@ def _stop(fields: Fields, recipe: Recipe, recipes: Mapping[str, Recipe]) -> Stop
         tuple(addresses or ["first"]),
         fields,
     )
-
-
-def _address(given: int | str | dict[str, object], stop: Fields) -> Address:
-    if isinstance(given, dict):
-        found = Fields(given, (*stop.place, "step")).only("stage", "line")
-        found.get("stage", str), found.get("line", int)
-        return found
-    if given not in ("first", "last") and (isinstance(given, str) or given < 1):
-        wanted = say('A step is a number from 1, "first", "last", or a stage and a line.')
-        raise stop.refusal(wanted, "step")
-    return given
-
-
-def _index(address: Address, run: Run) -> int:
-    if isinstance(address, str):
-        return 0 if address == "first" else len(run) - 1
-    if isinstance(address, int):
-        return step_index(run, address)
-    stage, line = address.get("stage", str), address.get("line", int)
-    for index, step in enumerate(run):
-        stages = [render(step.stage, language) for language in LANGUAGES]
-        if line in (None, step.line) and stage in (None, *stages):
-            return index
-    raise Refusal(say("No step has this stage and line. `clustep run` shows those of each step."))
-
-
-def step_index(run: Run, number: int) -> int:
-    """The index of the step that the screen numbers so."""
-    if not 1 <= number <= len(run):
-        raise Refusal(say("There is no step {n}: the last is {last}.", n=number, last=len(run)))
-    return number - 1
 
 
 def _question(fields: Fields) -> Question:

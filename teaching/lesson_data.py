@@ -1,12 +1,15 @@
-"""The data of a lesson: bundled, typed as CSV, or a table saved exactly."""
+"""The data of a lesson: bundled, typed as CSV, in a file beside it, or a table saved exactly."""
 
 import io
+import os
+from pathlib import Path, PureWindowsPath
 from typing import Any, get_args
 
 import numpy as np
 import tomli_w
 
 from clustep.core.arrays import Floats
+from clustep.core.errors import Refusal
 from clustep.core.language import LANGUAGES
 from clustep.core.table import Numbered, Table
 from clustep.core.text import render, say
@@ -17,20 +20,34 @@ from clustep.plugins.registry import Registry
 from clustep.teaching.lesson_fields import Fields
 
 _LISTS = ("columns", "lower-is-better", "higher-is-better")
-_READING = (*_LISTS, "names", "labels", "as", "missing", "transpose", "header", "sample", "seed")
+_WORDS = ("names", "labels", "sheet", "encoding", "delimiter", "decimal")
+_READING = (*_LISTS, *_WORDS, "as", "missing", "transpose", "header", "sample", "seed")
 _EXACT = ("title", "kind", "names", "columns", "reference", "directions", "times", "notes")
 
 
-def read_table(name: str, fields: Fields, registry: Registry) -> Table:
+def read_table(name: str, fields: Fields, folder: Path, registry: Registry) -> Table:
     if "values" in fields:
         return _exact(fields.only("values", *_EXACT))
-    key = "bundled" if "bundled" in fields else "csv"
+    key = next((each for each in ("bundled", "file") if each in fields), "csv")
     source, reading = fields.only(key, *_READING).need(key, str), _reading(fields)
     seed = read_seed(fields)
     with fields.placing():
         if key == "bundled":
             return load_bundled(source, registry.datasets, reading, seed)
-        return load(Pasted(source, name), reading, {}, seed)
+        found = _inside(folder, source) if key == "file" else Pasted(source, name)
+        return load(found, reading, {}, seed)
+
+
+def _inside(folder: Path, name: str) -> Path:
+    """A lesson may come from anyone, so it reaches no hidden file and none outside its folder."""
+    written = PureWindowsPath(name)  # It reads both kinds of slash, and knows of drives.
+    if not written.anchor and not any(part.startswith(".") for part in written.parts):
+        path = folder.joinpath(*written.parts)
+        if os.path.isfile(path) and path.resolve().is_relative_to(folder.resolve()):  # noqa: PTH113
+            return path
+    raise Refusal(
+        say("There is no file “{name}” in the lesson's own folder. Put a copy there.", name=name)
+    )
 
 
 def read_seed(fields: Fields) -> int:
@@ -51,13 +68,12 @@ def _reading(fields: Fields) -> Reading:
         key.replace("-", "_"): fields.several(key, str) or None for key in _LISTS
     }
     return Reading(
-        names=fields.get("names", str),
-        labels=fields.get("labels", str),
         kind=fields.choice("as", ("points", "distances", "similarities")),
         missing=fields.choice("missing", get_args(Missing)),
         transpose=fields.get("transpose", bool, default=False),
         header=fields.get("header", bool),
         sample=_at_least(fields, "sample", 1),
+        **{key: fields.get(key, str) for key in _WORDS},
         **lists,
     )
 

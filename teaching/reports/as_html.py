@@ -11,9 +11,9 @@ from clustep.core.run import Run
 from clustep.core.text import say
 from clustep.teaching.reports.frames import most_frames, scenes
 from clustep.teaching.reports.order import Order
-from clustep.views.canvas import Span, width_of
-from clustep.views.look import BOLD, ITALIC, MUTED, PLAIN, REVERSE, Look
-from clustep.views.screen import draw
+from clustep.views.canvas import Canvas, Span, width_of
+from clustep.views.look import BOLD, FAINT, ITALIC, MUTED, PLAIN, REVERSE, Look
+from clustep.views.screen import Tabs, draw
 from clustep.views.worked import headline
 
 WIDTH, HEIGHT = 132, 38
@@ -37,6 +37,7 @@ class _Film:
             finer = run.into(scene.index) if share >= 4 else None
             # A label stops the screen from offering finer steps that the page lacks.
             canvas = draw(scene if finer else replace(scene, label=" "), WIDTH, HEIGHT, self.look)
+            _hide_tabs(canvas)
             lines = (tuple(canvas.runs(y)) for y in range(HEIGHT - 1))
             words = [run[scene.index].text, *run.working(scene.index)[:MOST_WORKING]]
             frame: dict[str, Any] = {
@@ -68,6 +69,7 @@ def written(order: Order) -> str:
         "next": say("next"),
         "into": say("into"),
         "out": say("out"),
+        "whole": say("The whole step as text"),
     }
     page = (Path(__file__).parent / "page.html").read_text(encoding="utf-8")
     return Template(page).substitute(
@@ -80,6 +82,14 @@ def written(order: Order) -> str:
         # With no < in it, nothing can end the script element.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c"),
     )
+
+
+def _hide_tabs(canvas: Canvas) -> None:
+    """The page has only the panels that are in front, so it must not offer the others."""
+    for box, what in canvas.targets:
+        part = canvas.part(*box)
+        if isinstance(what, Tabs) and part.text().startswith(" Tab "):
+            part.write(0, 0, "─" * box.width, FAINT)
 
 
 def _css(style: int, look: Look) -> str:

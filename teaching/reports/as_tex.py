@@ -83,7 +83,8 @@ def _table(table: Tabular, formulas: Formulas) -> Iterator[str]:
     yield r"\begin{center}\small"
     if len(rows) <= MOST_ROWS + 1 and width <= 2 * MOST_COLUMNS:
         yield rf"{title}\\*[3pt]" if title else "%"
-        yield rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{l{'r' * (width - 1)}}}"
+        yield r"\begin{adjustbox}{max width=\linewidth}"
+        yield rf"\begin{{tabular}}{{l{'r' * (width - 1)}}}"
         yield from ruled(list(range(width)))
         yield r"\end{tabular}\end{adjustbox}"
     else:

@@ -64,7 +64,7 @@ def dendrogram(setup: Setup, state: State, language: str) -> Drawing:
         shapes.append(Strokes(ends, INK, 0.7, dashed=True))
         notes.append(say("the dashed line cuts the tree into {n} clusters", n=state.count))
     if hidden:
-        notes.append(say("the last {n} merges; rows below each in brackets", n=len(merges)))
+        notes.append(say("last {n} merges only, with sizes in brackets", n=len(merges)))
     room = 0.0
     if len(begins) <= MOST_NAMED:
         names = [

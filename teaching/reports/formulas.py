@@ -139,11 +139,13 @@ def _tex(tokens: Sequence[_Token]) -> str:
         if token.text == "√" and (under := _radicand(tokens[end:])):
             inside = under[1:-1] if under[0].text == "(" else under
             part, end = rf"\sqrt{{{_tex(inside)}}}", end + len(under)
+        elif token.text == "|" and _plain(tokens).count("|") % 2 == 0:
+            part = r"\rvert" if _plain(tokens[:n]).count("|") % 2 else r"\lvert"
         elif token.kind == "space" and _between_operands(tokens[max(0, n - 1) : n + 2]):
             part = r"\ "
         if part[0] in "^'" and re.search(r"(\^\{[^{}]*\}|') *$", tex):
             part = "{}" + part  # TeX refuses two exponents on one base.
-        gap = " " * bool(part[0].isalpha() and re.search(r"\\[A-Za-z]+$", tex[-20:]))
+        gap = " " * bool(part[0].isalnum() and re.search(r"\\[A-Za-z]+$", tex[-20:]))
         tex, n = tex + gap + part, end
     return tex
 

@@ -15,6 +15,7 @@ from clustep.teaching.reports.shapes import (
     INK,
     LINE_HEIGHT,
     OUTLINES,
+    WHITE,
     WIDTH,
     Axes,
     Drawing,
@@ -54,15 +55,18 @@ def scatter(setup: Setup, state: State, language: str, most: int) -> Drawing:
     places, colours = axes.places(projection.points), state.colours
     colours = np.where(colours < 0, colours, colours % DISTINCT)
     drawn = _thinned(places, colours, most)
-    radius = float(np.clip(40 / np.sqrt(len(drawn)), 1, 3.2))
+    radius = float(np.clip(30 / np.sqrt(len(drawn)), 1, 3.2))
     shapes = [*axes.rule_across(across), *axes.rule_up(up)]
     for colour in np.unique(colours[drawn]).tolist():
         shapes.append(markers(places[drawn[colours[drawn] == colour]], colour, radius))
     centres = axes.places(centres)
-    shapes.append(Markers(centres, None, 6, INK, hollow=True))  # A row at a centre still shows.
-    names = [f"μ{j + 1}" for j in range(len(centres))]
-    names += [render(name) for name in setup.data.names] if len(places) <= MOST_NAMED else []
-    shapes += _names(names, np.concatenate([centres, places[:MOST_NAMED]]), len(centres), axes)
+    if len(places) <= MOST_NAMED:  # The rings stay open, so that a row at a centre shows.
+        names = [*(f"μ{j + 1}" for j in range(len(centres))), *map(render, setup.data.names)]
+        shapes += _names(names, np.concatenate([centres, places]), len(centres), axes)
+    else:
+        shapes.append(Markers(centres, None, 6, WHITE))
+        shapes += [Label(x, y, str(j), "middle") for j, (x, y) in enumerate(centres.tolist(), 1)]
+    shapes.append(Markers(centres, None, 6, INK, hollow=True))
     shapes += _legend(state, axes, language)
     thinned = say("{n} rows; neighbours in one cluster share a marker", n=len(places))
     notes = [projection.caption, projection.caveat, thinned if len(drawn) < len(places) else ""]

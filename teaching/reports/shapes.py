@@ -12,7 +12,7 @@ from clustep.core.arrays import Floats
 from clustep.views.canvas import width_of
 from clustep.views.plot import Limits, place, round_ticks
 
-INK, GREY, PALE = "#1d2129", "#5c6470", "#e4e6eb"
+INK, GREY, PALE, WHITE = "#1d2129", "#5c6470", "#e4e6eb", "#ffffff"
 FONT_SIZE = 9
 LINE_HEIGHT = 13
 WIDTH = 470  # The width of the text on an A4 page.

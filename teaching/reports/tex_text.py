@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
+from functools import partial
 
 from clustep.teaching.reports.formulas import SIGNS
 
+_level = partial(unicodedata.normalize, "NFKC")
 _ESCAPES = {
     **{sign: f"\\ensuremath{{{tex}}}" for sign, tex in SIGNS.items() if not sign.isascii()},
     **{each: "\\" + each for each in "#$%&_{}"},
     **{each: f"{{{each}}}" for each in "[]*"},  # After \\ or \item they would be an argument.
-    **{each: rf"\textsuperscript{{{unicodedata.normalize('NFKC', each)}}}" for each in "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ"},
-    **{each: rf"\textsubscript{{{unicodedata.normalize('NFKC', each)}}}" for each in "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ"},
+    **{each: rf"\textsuperscript{{{_level(each)}}}" for each in "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ"},
+    **{each: rf"\textsubscript{{{_level(each)}}}" for each in "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ"},
     "⁻": r"\textsuperscript{-}", "\\": r"\textbackslash{}", "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}", "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
     "`": r"\textasciigrave{}", '"': r"\textquotedbl{}", "\ufffd": "?", "✗": r"\ensuremath{\times}",
@@ -50,5 +52,5 @@ def preamble(body: str, language: str) -> list[str]:
         r"\setlength{\parskip}{0.5em}",
         r"\newenvironment{working}",
         r"  {\list{}{\leftmargin=2em \itemindent=-1.5em \itemsep=2pt \parsep=0pt \topsep=0pt}%",
-        r"   \small\rightskip=0pt plus 1fil}{\endlist}",
+        r"   \small\lineskip=3pt \lineskiplimit=2pt \rightskip=0pt plus 1fil}{\endlist}",
     ]
