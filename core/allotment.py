@@ -1,11 +1,10 @@
 """Each row's nearest centre, kept up as the centres move without measuring every row again."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from clustep.core.arrays import Floats, Ints
+from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.changes import UNASSIGNED
 from clustep.core.metric import Metric
 from clustep.core.progress import progress
@@ -50,15 +49,17 @@ class Allotment:
         self._used += self._most_lost(centres)
         self._centres = centres
         due = np.flatnonzero(self._due <= self._used + self._slack)
-        old = self.labels.take(due)
-        unsure = self._screened(due, centres)
-        ties = [self._measure(rows, centres) for rows in _blocks(unsure, len(centres))]
-        tied = np.concatenate([due[:0], *ties])
-        new = self.labels.take(due)
-        changed = np.flatnonzero(old != new)
-        found = Reassigned(due[changed], old[changed], new[changed], tied, self.labels[tied])
-        for part in found:
-            part.flags.writeable = False  # so that steps share them
+        if screened := self._straight and len(due) * len(centres) >= _WORTH_SCREENING:
+            self._screen = self._screen or Screen(self.points)
+            self._screen.aim(centres)
+        size = max(64, _BLOCK // max(len(centres), 8))
+        parts = [
+            self._settle(due[start : start + size], centres, self._screen if screened else None)
+            for start in range(0, max(1, len(due)), size)
+        ]
+        found = parts[0] if len(parts) == 1 else Reassigned(*map(np.concatenate, zip(*parts)))
+        for each in found:
+            each.flags.writeable = False  # so that steps share them
         return found
 
     def put(self, row: int, cluster: int) -> None:
@@ -75,36 +76,29 @@ class Allotment:
             drifts = np.array([self.metric.between(*each) for each in zip(self._centres, centres)])
         return float(np.sort(drifts)[-2:].sum())
 
-    def _screened(self, due: Ints, centres: Floats) -> Ints:
-        """Settle the rows whose nearest centre is beyond doubt, and return the others."""
-        if not self._straight or len(due) * len(centres) < _WORTH_SCREENING:
-            return due
-        self._screen = self._screen or Screen(self.points)
-        self._screen.aim(centres)
-        unsure = []
-        for rows in _blocks(due, len(centres)):
-            self.labels[rows], margins = self._screen.nearest(rows)
+    def _settle(self, rows: Ints, centres: Floats, screen: Screen | None) -> Reassigned:
+        """Place these rows. The metric itself decides all that the screen is not sure of."""
+        progress()
+        old = self.labels.take(rows)
+        new, margins = screen.nearest(rows) if screen else (old.copy(), np.zeros(len(rows)))
+        tied = unsure = np.flatnonzero(~(margins > self._slack))
+        if len(unsure):
+            new[unsure], margins[unsure], level = self._measure(rows[unsure], centres)
+            tied = unsure[level]
+        if self._bounded:
             self._due[rows] = margins + self._used
-            unsure.append(rows[~(margins > self._slack)])
-        return np.concatenate(unsure)
+        moved = np.flatnonzero(old != new)
+        changed = Reassigned(rows[moved], old[moved], new[moved], rows[tied], new[tied])
+        self.labels[changed.rows] = changed.new
+        return changed
 
-    def _measure(self, rows: Ints, centres: Floats) -> Ints:
-        """Settle these rows by the metric itself, and return those that were tied."""
+    def _measure(self, rows: Ints, centres: Floats) -> tuple[Ints, Floats, Bools]:
+        """Each row's centre, its margin, and whether there was a tie."""
         distances = self.metric(centres, self.points.take(rows, axis=0)).copy()
         labels = nearest(distances.T, self.metric.tolerance)
         least, own = distances.min(axis=0), (labels, np.arange(len(rows)))
         first = distances[own]
         distances[own] = np.inf
         second = distances.min(axis=0)
-        self.labels[rows] = labels
-        if self._bounded:
-            margins = np.sqrt(second) - np.sqrt(first) if self._squared else second - first
-            self._due[rows] = margins + self._used
-        return rows[second <= least + self.metric.tolerance]
-
-
-def _blocks(rows: Ints, centres: int) -> Iterator[Ints]:
-    size = max(64, _BLOCK // max(centres, 8))
-    for start in range(0, len(rows), size):
-        progress()
-        yield rows[start : start + size]
+        margins = np.sqrt(second) - np.sqrt(first) if self._squared else second - first
+        return labels, margins, second <= least + self.metric.tolerance

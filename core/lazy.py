@@ -43,6 +43,6 @@ def _snapshot(value: Any) -> Any:
 
 def several(part: Any) -> tuple[Any, ...]:
     """`part` as a tuple, so that one change or mark needs no list around it."""
-    if isinstance(part, Iterable) and not isinstance(part, str):
+    if type(part) in (tuple, list) or (isinstance(part, Iterable) and not isinstance(part, str)):
         return tuple(part)
     return () if part is None else (part,)

@@ -54,8 +54,9 @@ class Lines:
         measured: bool = False,
         faint: bool = False,
     ) -> None:
-        starts, ends = np.broadcast_arrays(floats(starts), floats(ends))
-        starts, ends = frozen(starts.copy()), frozen(ends.copy())
+        starts, ends = floats(starts), floats(ends)
+        if starts.shape != ends.shape:
+            starts, ends = (frozen(each.copy()) for each in np.broadcast_arrays(starts, ends))
         settle(self, starts=starts, ends=ends, clusters=_each(clusters, len(starts)))
         settle(self, measured=measured, faint=faint)
 
@@ -99,7 +100,10 @@ class Spots:
 
 
 def _each(clusters: ArrayLike | None, count: int) -> Ints | None:
-    return None if clusters is None else np.broadcast_to(indices(clusters), count)
+    if clusters is None:
+        return None
+    numbers = indices(clusters)
+    return numbers if numbers.shape == (count,) else np.broadcast_to(numbers, count)
 
 
 Mark = Highlight | Links | Lines | Circles | Ellipses | Spots

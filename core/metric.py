@@ -105,7 +105,14 @@ def _rounding_error(data: Table, reach: float) -> float:
     """Error from arithmetic, plus that from storing numbers far larger than their spread."""
     offset = 0.0
     if data.kind == "points":
-        ends = np.array([(column.min(), column.max()) for column in data.values.T])
+        # Blocks turned on their side, since numpy is slow to work down a few long columns.
+        blocks = (
+            each.T.copy() for each in np.array_split(data.values, data.values.size // 2**15 + 1)
+        )
+        found = np.hstack(
+            [np.column_stack([each.min(1), each.max(1)]) for each in blocks if each.size]
+        )
+        ends = np.column_stack([found.min(axis=1), found.max(axis=1)])
         varying = ends[ends[:, 0] < ends[:, 1]]
         if len(varying):
             offset = float(np.abs(varying).max() / np.ptp(varying, axis=1).max())

@@ -45,9 +45,7 @@ class Partition:
     def assign(self) -> Reassigned:
         """Give each row to its nearest centre."""
         changed = self._allotment.assign(self.centres)
-        if self._sizes.any():
-            self._count(changed.rows, changed.old, -1)
-        self._count(changed.rows, changed.new, +1)
+        self._count(changed.rows, changed.old if self._sizes.any() else None, changed.new)
         return changed
 
     def restart_empty(self) -> Restart | None:
@@ -60,9 +58,8 @@ class Partition:
         cluster, farthest = int(sizes.argmin()), largest(distances, self.metric.tolerance)
         row, centres = farthest.chosen, self.centres.copy()
         restart = Restart(cluster, row, int(self.labels[row]), distances[row], farthest.was_tie)
-        self._count(np.array([row]), self.labels[[row]], -1)
+        self._count(np.array([row]), self.labels[[row]], np.array([cluster]))
         self._allotment.put(row, cluster)
-        self._count(np.array([row]), self.labels[[row]], +1)
         centres[cluster] = self.points[row]
         self.centres = frozen(centres)
         return restart
@@ -114,19 +111,23 @@ class Partition:
             self._costs[cluster] = (distances**self.centre.power).sum()
         return float(self._costs.sum())
 
-    def _count(self, rows: Ints, clusters: Ints, sign: int) -> None:
-        """Note that `rows` have joined their `clusters`, or with a sign of −1 left them."""
-        counts = np.bincount(clusters, minlength=len(self.centres))
-        touched = np.flatnonzero(counts)
-        self._sizes += sign * counts
+    def _count(self, rows: Ints, old: Ints | None, new: Ints) -> None:
+        """Note that `rows` have left their `old` clusters, if they had any, for `new` ones."""
+        count = len(self.centres)
+        joined = np.bincount(new, minlength=count)
+        left = 0 if old is None else np.bincount(old, minlength=count)
+        touched = np.flatnonzero(joined + left)
+        self._sizes += joined - left
         self._off_centre[touched], self._costs[touched] = True, np.nan
         for cluster in touched.tolist() if self._members else ():
             self._members.pop(cluster, None)
         if self._sums:
-            self._sums.add(rows, clusters, sign)
+            self._sums.move(rows, old, new)
 
     def _points_of(self, wanted: Bools) -> list[tuple[int, Floats]]:
         """The points of each wanted cluster, which are kept until it changes."""
+        if not wanted.any():
+            return []
         missing = wanted.copy()
         missing[list(self._members)] = False
         for cluster, rows in self._rows_of(missing):

@@ -42,7 +42,7 @@ class Step:
     def __post_init__(self) -> None:
         for name in ("changes", "marks", "notes", "working", "charts", "questions"):
             part = getattr(self, name)
-            if not isinstance(part, Later):
+            if type(part) not in (Later, tuple):
                 settle(self, **{name: several(part)})
         figures = {name: float(value) for name, value in self.figures.items()}
         caller = sys._getframe(2)

@@ -18,18 +18,22 @@ class RunningSums:
         self._squares = np.zeros(len(centres))
         self._handled = np.zeros(len(centres))  # all squares ever added or taken away
 
-    def add(self, rows: Ints, clusters: Ints, sign: int) -> None:
-        """Put `rows` in their `clusters`, or with a sign of −1 take them out."""
+    def move(self, rows: Ints, old: Ints | None, new: Ints) -> None:
+        """Take `rows` out of their `old` clusters, if they had any, and put them in `new` ones."""
         count, width = self._anchors.shape
         step = _BLOCK // min(width, 8)
         for start in range(0, len(rows), step):
-            owners = clusters[start : start + step].astype(np.intp)
-            offsets = self._points.take(rows[start : start + step], axis=0)
-            offsets -= self._anchors.take(owners, axis=0)
-            squares = np.bincount(owners, np.square(offsets) @ np.ones(width), count)
-            self._offsets += sign * _by_cluster(offsets, owners, count)
-            self._squares += sign * squares
-            self._handled += squares
+            part = slice(start, start + step)
+            points, owners = self._points.take(rows[part], axis=0), new[part].astype(np.intp)
+            if old is not None:  # Leavers are summed in a second set of clusters.
+                points = np.concatenate([points, points])
+                owners = np.concatenate([owners, old[part] + count])
+            points -= self._anchors.take(owners, axis=0, mode="wrap")
+            offsets = _by_cluster(points, owners, count * (1 if old is None else 2))
+            squares = np.bincount(owners, np.square(points) @ np.ones(width), 2 * count)
+            self._offsets += offsets if old is None else offsets[:count] - offsets[count:]
+            self._squares += squares[:count] - squares[count:]
+            self._handled += squares[:count] + squares[count:]
 
     def renew(self, cluster: int, members: Floats, mean: Floats) -> None:
         """Make one cluster's sums afresh."""
@@ -50,6 +54,6 @@ class RunningSums:
 
 
 def _by_cluster(values: Floats, owners: Ints, count: int) -> Floats:
-    if count <= 4 * values.shape[1]:  # One product then beats a pass for each column.
+    if count <= 2 * values.shape[1]:  # One product then beats a pass for each column.
         return np.asarray((owners == np.arange(count)[:, None]).astype(np.float64) @ values)
     return np.column_stack([np.bincount(owners, column, count) for column in values.T])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
+from typing import cast
 
 import numpy as np
 
@@ -85,6 +86,8 @@ def point(values: Iterable[object]) -> Joined:
 
 def as_value(value: object) -> Value:
     """`value` as plain data that no later change can reach."""
+    if type(value) in (str, int, float, Message, Joined):  # Most values, and the quickest test.
+        return cast(Value, value)
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
         return as_value(value.item())
     if isinstance(value, np.ndarray):

@@ -1,6 +1,6 @@
 """The assignment step: its table of distances, and its finer steps, one for each point."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,7 +57,7 @@ class Assignment:
     def _centre(self, j: int) -> str:
         return self.data.names[self.medoids[j]] if self.medoids else f"μ{j + 1}"
 
-    def step(self) -> Step:
+    def step(self, figures: Mapping[str, float]) -> Step:
         rows, example = self.changed.rows, self._example()
         marks: list[Mark] = []
         if len(self.data) <= MOST_MARKED:
@@ -71,6 +71,7 @@ class Assignment:
             [Assign(self.changed.new, rows)],
             marks=marks,
             stage=self.stage,
+            figures=figures,
             working=later(self._working, example),
             sheet=later(self._sheet, example, len(self.data)),
             into=later(self._each_point),
@@ -97,14 +98,15 @@ class Assignment:
             outcome = say(
                 "{n:point changes|points change} cluster: {names}.", n=len(rows), names=names
             )
-        tie = say(
-            "There is a tie for {names}: the earliest centre wins.", names=self.data.group(tied)
-        )
+        tie = None
+        if len(tied):
+            names = self.data.group(tied)
+            tie = say("There is a tie for {names}: the earliest centre wins.", names=names)
         if self.medoids:
             rule = say("Assign each point to its nearest medoid.")
         else:
             rule = say("Assign each point to its nearest centre.")
-        return sentences(rule, outcome, tie if len(tied) else None)
+        return sentences(rule, outcome, tie)
 
     def _labels(self, start: int, stop: int) -> tuple[Ints, Ints, Floats]:
         """The old and new clusters of these rows, and their distances to the centres."""

@@ -1,6 +1,6 @@
 """The step that moves the centres, and its finer steps, one for each centre."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +37,7 @@ class Move:
     after: Floats
     sizes: Ints
 
-    def step(self) -> Step:
+    def step(self, figures: Mapping[str, float]) -> Step:
         shifts = np.abs(self.after - self.before).max(axis=1)
         if len(self.round.changed.rows) or shifts.any():
             text = say("Move each centre to the {middle} of its points.", middle=self.centre.name)
@@ -51,6 +51,7 @@ class Move:
             [Centres(self.after)],
             marks=[Lines(self.before, self.after, np.arange(len(self.after)))],
             stage=self.round.stage,
+            figures=figures,
             working=later(self._summary),
             sheet=later(self.sheet),
             into=later(self._each_centre),

@@ -38,7 +38,7 @@ class Story:
         clusters, stage = self._clusters, say("round {n}", n=round_number)
         self._round = Assignment(self._data, clusters.metric, clusters.centres, stage, changed)
         self._rounds = round_number
-        return self._with_objective(self._round.step())
+        return self._round.step(self._figures())
 
     def restarted(self, restart: Restart) -> Step:
         name, centres = self._data.names[restart.row], self._clusters.centres
@@ -59,12 +59,12 @@ class Story:
         changes: list[Change] = [Assign(restart.cluster, [restart.row]), Centres(centres)]
         marks = [Highlight(restart.row)]
         step = Step(2, text, changes, marks=marks, stage=self._round.stage, working=working)
-        return self._with_objective(step)
+        return replace(step, figures=self._figures())
 
     def moved(self, before: Floats) -> Step:
         clusters = self._clusters
         self._move = Move(self._round, clusters.centre, before, clusters.centres, clusters.sizes())
-        return self._with_objective(self._move.step())
+        return self._move.step(self._figures())
 
     def tested(self, last_round: bool) -> Step:
         changed, rounds = len(self._round.changed.rows), self._rounds
@@ -89,9 +89,9 @@ class Story:
             sheet=later(self._move.sheet),
         )
 
-    def _with_objective(self, step: Step) -> Step:
+    def _figures(self) -> dict[str, float]:
         self._objective = self._clusters.objective()
-        return replace(step, figures={self._figure.template: self._objective})
+        return {self._figure.template: self._objective}
 
 
 def _objective_working(move: Move, figure: Text, objective: float) -> list[Text]:

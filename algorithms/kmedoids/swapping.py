@@ -40,10 +40,8 @@ from clustep.plugins import (
 def assigned(clusters: Allotment, data: Table, medoids: Medoids, round_number: int) -> Step:
     centres, metric = data.points[list(medoids)], clusters.metric
     stage = say("round {n}", n=round_number) if round_number else say("start")
-    step = Assignment(
-        data, metric, centres, stage, clusters.assign(centres), medoids=medoids
-    ).step()
-    return replace(step, figures={TOTAL: gaps_to(data, metric, medoids).sum()})
+    assignment = Assignment(data, metric, centres, stage, clusters.assign(centres), medoids=medoids)
+    return assignment.step({TOTAL: gaps_to(data, metric, medoids).sum()})
 
 
 def stopped(rounds: int) -> Step:
