@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("run", "show", "judge", "choose-k", "starts", "compare", "export", "lesson")
+COMMANDS = ("run", "show", "data", "judge", "choose-k", "starts", "compare", "export", "lesson")
 
 EXAMPLES = """\b
 Examples:

@@ -19,7 +19,7 @@ def _read(file: str, lower_is_better: str | None) -> Table:
     from clustep.datasets.loading import load
 
     path = Path(__file__).parent / "tables" / file
-    return load(path, Reading(lower_is_better=lower_is_better), {})
+    return load(path, Reading(encoding="utf-8", lower_is_better=lower_is_better), {})
 
 
 def _generated(generate: Callable[..., Table], teaches: Text) -> Dataset:

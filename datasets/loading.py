@@ -1,7 +1,11 @@
-"""From whatever the user names or passes to a table."""
+"""From whatever the user names or passes to a table.
 
-import csv
-from collections.abc import Mapping
+bytes -> text -> Grid (cells) -> Frame (headed columns) -> Table (roles and numbers)
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,55 +13,126 @@ from typing import Any
 import numpy as np
 
 from clustep.core.dataset import Dataset
-from clustep.core.errors import unknown
+from clustep.core.errors import Refusal, unknown
 from clustep.core.table import Table
 from clustep.core.text import say
+from clustep.datasets.arff import arff_frame, is_arff
+from clustep.datasets.columns import Grid, rows_of
+from clustep.datasets.delimited import text_grid
+from clustep.datasets.files import decoded, file_bytes, input_bytes
+from clustep.datasets.layout import NoNumbers, frame_of
+from clustep.datasets.limits import check_bytes, check_shape
+from clustep.datasets.objects import object_frame, table_frame
+from clustep.datasets.original import Cells
 from clustep.datasets.reading import Reading
+from clustep.datasets.selecting import selected
+from clustep.datasets.tabulating import tabulate
+from clustep.datasets.workbooks import is_workbook, sheets
 
 
 @dataclass(frozen=True)
 class Pasted:
+    """The content of a file, with no file."""
+
     content: str | bytes
     title: str = ""
 
 
 def load(source: Any, reading: Reading, bundled: Mapping[str, Dataset], seed: int = 0) -> Table:
-    if not isinstance(source, str | Path):
-        return source if isinstance(source, Table) else Table(np.asarray(source, dtype=float))
-    if not Path(source).exists():
-        return load_bundled(str(source), bundled, reading, seed)
-    text = Path(source).read_text(encoding="utf-8")
-    header, *rows = csv.reader(text.splitlines(), delimiter="\t" if "\t" in text else ",")
-    rows = [row for row in rows if row and "NA" not in row[:6]]
-    used = [j for j, cell in enumerate(rows[0]) if cell[0] in "-0123456789"]
-    values = [
-        [sum(float(p) * 60**i for i, p in enumerate(r[j].split(":")[::-1])) for j in used]
-        for r in rows
-    ]
-    columns, lower = [header[j] for j in used], reading.lower_is_better
-    labels = [j for j, name in enumerate(header) if name in ("class", "species")]
-    return Table(
-        np.array(values),
-        [row[0] for row in rows] if header[0] in ("", "name") else (),
-        columns,
-        "distances" if columns == [row[0] for row in rows] else "points",
-        Path(source).name,
-        [row[labels[0]] for row in rows] if labels else None,
-        [-1 if name in str(lower).split(",") else 1 for name in columns] if lower else None,
-        frozenset(header[j] for j in used if ":" in rows[0][j]),
-    )
+    """The table in `source`, which is refused if it cannot be read without a guess.
+
+    `source` is a path, "-" for standard input, a bundled name, `Pasted`, an array, rows, a data
+    frame, or a `Table`, which is read again from its own cells with these options.
+    """
+    if isinstance(source, Table):
+        return source if reading == Reading() else reread(source, reading, seed)
+    if isinstance(source, str) and source == "-":
+        source = standard_input()
+    elif isinstance(source, str | os.PathLike):
+        path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own can raise.)
+        is_file = os.path.exists(path) and not (path.is_dir() and source in bundled)  # noqa: PTH110
+        if isinstance(source, str) and not is_file and path.name == source:
+            return load_bundled(source, bundled, reading, seed)
+        source = Pasted(file_bytes(path), path.name)
+    if isinstance(source, Pasted):
+        return replace(_read(source.content, reading, seed), title=source.title)
+    return tabulate(object_frame(source, reading.header), reading, seed)
+
+
+def standard_input() -> Pasted:
+    """All that is piped in, kept so that it can be read more than once."""
+    return Pasted(input_bytes(), "stdin")
 
 
 def load_bundled(
     name: str, bundled: Mapping[str, Dataset], reading: Reading, seed: int = 0
 ) -> Table:
-    name, _, size = name.partition(":")
+    """A bundled table; `blobs:5000` asks a generator for that many rows. No file is opened."""
+    name, colon, size = name.partition(":")
     if name not in bundled:
         raise unknown(say("file or data set"), name, bundled)
     found = bundled[name]
-    table = (
-        found.load(int(size or found.size), np.random.default_rng(seed))
-        if found.size
-        else found.load()
-    )
-    return replace(table, title=name)
+    if found.size is None and colon:
+        raise Refusal(say("{name} has a fixed size. To use a part, give --sample.", name=name))
+    if found.size is None:
+        table = found.load()
+    elif colon and not (size.isdecimal() and size.strip("0") and len(size) < 20):
+        raise Refusal(say("Give the size as a number of rows, as in {name}:500.", name=name))
+    else:
+        check_shape(int(size or found.size), 1)
+        table = found.load(int(size or found.size), np.random.default_rng(seed))
+    table = replace(table, title=name)
+    if reading != Reading() or np.isnan(table.values).any():
+        return reread(table, reading, seed)
+    return table
+
+
+def reread(table: Table, reading: Reading, seed: int = 0) -> Table:
+    """`table` made again from its cells, with other roles, gaps or sample. Directions stay."""
+    original = table.original
+    if isinstance(original, Cells):
+        made = tabulate(original.frame, reading, seed)
+    elif (reading.columns, reading.names, reading.labels, reading.kind) == (None,) * 4:
+        made = selected(table, reading, seed)
+    else:
+        made = tabulate(table_frame(table), reading, seed)
+    better = dict(zip(table.columns, table.directions or ()))
+    if made.directions is None and made.kind == "points" and set(made.columns) <= set(better):
+        made = replace(made, directions=tuple(better[name] for name in made.columns))
+    return replace(made, title=table.title, times=made.times | (table.times & {*made.columns}))
+
+
+def read_cells(path: Path | str) -> list[list[str]]:
+    """The rows of a text file or of a workbook's first sheet, as text. Empty rows are left out."""
+    content = file_bytes(Path(path))
+    for grid in _grids(content if is_workbook(content) else decoded(content, None), Reading()):
+        if rows := [row for row in rows_of(grid.columns, slice(None)) if any(row)]:
+            return [list(map(str, row)) for row in rows]
+    return []
+
+
+def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
+    check_bytes(len(content))
+    if isinstance(content, bytes) and not is_workbook(content):
+        content = decoded(content, reading.encoding)
+    if not content or content.isspace():
+        raise Refusal(say("There is nothing in it: the table is empty."))
+    if isinstance(content, str) and is_arff(content):
+        return tabulate(arff_frame(content), reading, seed)
+    slight = None
+    for grid in _grids(content, reading):
+        with suppress(NoNumbers):
+            table = tabulate(frame_of(grid, reading.header), reading, seed)
+            if len(table) > 1 or reading.sample:
+                return table
+            slight = slight or table  # A cover sheet may hold a date or a count.
+    if slight is None:
+        raise NoNumbers
+    return slight
+
+
+def _grids(content: str | bytes, reading: Reading) -> Iterator[Grid]:
+    if isinstance(content, bytes):
+        yield from sheets(content, reading.sheet)
+    else:
+        yield text_grid(content, reading)

@@ -1,0 +1,76 @@
+"""`clustep data`: how a table was read."""
+
+import click
+import numpy as np
+
+from clustep.cli.printing import echo_sheet, echo_summary, json_option
+from clustep.cli.request import DataCommand, Request
+from clustep.core.exhibits import Sheet
+from clustep.core.table import Table
+from clustep.core.text import joined, render, say
+from clustep.datasets.preparing import prepare
+
+EXAMPLES = """\b
+Examples:
+  clustep data athletes
+  clustep data penguins --columns bill_length_mm,body_mass_g --missing mean
+  clustep data scores.xlsx --sheet 2 --scale zscore --json
+"""
+MOST_ROWS, MOST_COLUMNS = 20, 14
+
+
+@click.command("data", cls=DataCommand, epilog=EXAMPLES)
+@click.argument("data")
+@json_option
+def command(request: Request, data: str, as_json: bool) -> None:
+    """Show how a table was read, and the numbers that would be clustered.
+
+    DATA is a file, - for standard input, or a bundled name.
+    """
+    scale, missing = request.options["scale"] or "none", request.options["missing"] or "drop"
+    table, steps = prepare(request.table(data), scale, missing)
+    notes = [*table.notes, *(note for step in steps for note in step.notes)]
+    if as_json:
+        echo_summary(
+            request,
+            kind=table.kind,
+            names=list(table.names),
+            columns=list(table.columns),
+            values=table.values.tolist(),
+            **({} if table.reference is None else {"reference": list(table.reference)}),
+            notes=[render(note, request.language) for note in notes],
+        )
+        return
+    if table.kind == "distances":
+        size = say("distances between {n:object|objects}", n=len(table))
+    else:
+        size = say("{n:row|rows}, {m:column|columns}", n=len(table), m=len(table.columns))
+    request.echo(joined(" · ", [table.title, size]))
+    for note in notes:
+        request.echo(joined("", ["- ", note]))
+    echo_sheet(request, _excerpt(table))
+
+
+def _excerpt(table: Table) -> Sheet:
+    values = table.values[:MOST_ROWS, :MOST_COLUMNS]
+    labels = [] if table.reference is None else [table.reference]
+    cut = say(
+        "The first {n:row|rows} and {m:column|columns}; --json gives all.",
+        n=values.shape[0],
+        m=values.shape[1],
+    )
+    return Sheet(
+        say("The numbers that are clustered"),
+        ["", *table.columns[:MOST_COLUMNS], *(say("reference label") for _ in labels)],
+        [
+            [table.names[i], *map(_in_full, row), *(each[i] for each in labels)]
+            for i, row in enumerate(values)
+        ],
+        note=cut if values.shape != table.values.shape else "",
+    )
+
+
+def _in_full(value: float) -> str | float:
+    """A number with all the digits that were typed, and rounded if it was worked out."""
+    text = np.format_float_positional(value, trim="-")
+    return text if len(text) <= 14 else value

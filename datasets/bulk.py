@@ -1,0 +1,86 @@
+"""Large text files, parsed and held by Arrow. Small ones never pay for importing it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from clustep.core.arrays import Bools, Floats
+from clustep.datasets.columns import Column, Grid, Rows
+from clustep.datasets.limits import check_shape
+
+_EDGE = 60  # The lines at each end that may be titles or footnotes, of any length.
+_PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowColumn(Column):
+    cells: Any
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, rows: Rows) -> Column:
+        return ArrowColumn(self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows))
+
+    def texts(self) -> list[str]:
+        return list(pc.utf8_trim_whitespace(self.cells).to_pylist())
+
+    def blank(self) -> Bools:
+        return np.array(pc.equal(pc.binary_length(self.cells), 0).to_numpy())
+
+    def plain(self, mark: str) -> Floats:
+        cells = self.cells
+        if mark == ",":
+            cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+        try:
+            numbers = cells.cast(pa.float64())
+        except pa.ArrowInvalid:
+            cells = pc.ascii_trim_whitespace(cells)
+            numbers = pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, "nan")
+            numbers = numbers.cast(pa.float64())
+        return np.array(numbers.to_numpy())
+
+
+def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]) -> Grid | None:
+    """The grid of `text`, or None unless all its rows but those at the ends are of one length."""
+    start = max((end.end() for end in islice(re.finditer("\n", text), _EDGE)), default=0)
+    stop = len(text)
+    for _ in range(_EDGE):
+        stop = text.rfind("\n", 0, max(stop - 1, 0)) + 1
+    if start >= stop or text.count('"', 0, start) % 2 or text.count('"', stop) % 2:
+        return None
+    head, tail = Grid.of(split(text[:start])), Grid.of(split(text[stop:]))
+    width, middle = int(head.lengths[-5:].max()), text[start:stop].encode()
+    if not width or f'{delimiter} "' in text[:start]:
+        return None
+    names = list(map(str, range(width)))
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(middle),
+            csv.ReadOptions(column_names=names, block_size=max(2**20, width * 2**14)),
+            csv.ParseOptions(
+                delimiter, newlines_in_values=b'"' in middle, ignore_empty_lines=False
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    lengths = np.concatenate([head.lengths, np.full(len(table), width), tail.lengths])
+    check_shape(len(lengths), int(lengths.max()))
+    columns = []
+    for j in range(lengths.max()):
+        between = table[j].chunks if j < width else [pa.repeat("", len(table))]
+        columns.append(ArrowColumn(pa.chunked_array([_chunk(head, j), *between, _chunk(tail, j)])))
+    return Grid(columns, lengths, delimiter)
+
+
+def _chunk(grid: Grid, j: int) -> Any:
+    cells = grid.columns[j].texts() if j < len(grid.columns) else [""] * len(grid)
+    return pa.array(cells, pa.string())

@@ -1,0 +1,137 @@
+"""What one cell says: a number in any of its usual spellings, a time, a gap or a word."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+GAPS = frozenset(
+    [
+        *("", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "missing"),
+        *(
+            "?",
+            "-",
+            "--",
+            "---",
+            ".",
+            "..",
+            "...",
+            "/",
+            "\\",
+            "*",
+            "\\n",
+            "缺失",
+            "缺",
+            "缺考",
+            "空",
+        ),
+        *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    ]
+)
+UNITS = (
+    "kg|mg|g|t|lbs?|km|cm|mm|m|ft|in|ml|l|ms|s|sec|min|h|km/h|m/s|°c|°f|°|[$€£¥]|"
+    "元|万元|亿元|万|亿|万人|人|岁|分|秒|分钟|小时|天|次|个|件|米|厘米|毫米|千米|公里|克|千克|公斤|斤|吨|度"
+)
+_PER = {"%": "e-2", "‰": "e-3"}
+_SIGNS = str.maketrans("−–—‐‑。’”", "-----.'\"", "\u200b\u200e\u200f\ufeff\0")
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<currency>[$€£¥]?) ?(?P<late_sign>-?)"
+    r"(?P<digits>[.,]?[0-9][0-9.,' ]*?)(?P<power>e[-+]?[0-9]{1,3})?"
+    rf" ?(?P<unit>[%‰]|{UNITS})?(?P<last_sign>-?)"
+)
+_DIGITS = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
+}
+_TIMES = [
+    re.compile(r"(?:(\d+):)?(\d+):([0-5]\d)(?:[.,](\d+))?"),
+    re.compile(r"()(\d{1,3})\.([0-5]\d)\.(\d\d?)"),
+    re.compile(r"(?:(\d+)(?:h|小时|时))?(\d+)(?:['′分]|min)([0-5]?\d)(?:[.\"秒](\d+))?[\"秒s]?"),
+]
+_DOTTED = re.compile(r"(\d\d?)\.(\d\d)\.(\d\d)")
+_LONGEST = 60
+
+
+class Quantity(NamedTuple):
+    value: float
+    unit: str = ""
+    """Such as "kg", "%" or TIME; "" for a bare number."""
+
+
+TIME = ":"
+
+
+class Exact(str):
+    """A cell that its workbook stored as a number, so that no decimal mark is in doubt."""
+
+
+def tidy(cell: str) -> str:
+    """`cell` with full-width and typographic characters as their plain twins, in lower case."""
+    if cell.isascii():
+        return cell.strip(" \t\r\n\0").lower()
+    if re.search("[\u2070-\u209f²³¹①-⑳]", cell):  # Folding would turn 10² into 102.
+        return cell.strip().lower()
+    plain = unicodedata.normalize("NFKC", cell).translate(_SIGNS)
+    return plain.replace("′′", '"').strip().lower()
+
+
+def is_gap(cell: str) -> bool:
+    return tidy(cell) in GAPS
+
+
+def quantity(cell: str, mark: str = ".") -> Quantity | None:
+    """What `cell` amounts to if `mark` is the decimal mark. Times are in seconds."""
+    text = tidy(cell).removeprefix("'")
+    if len(text) > _LONGEST:
+        return None
+    if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
+        text = f"-{text[1:-1]}"
+    return _number(text, "." if isinstance(cell, Exact) else mark) or _time(text)
+
+
+@lru_cache(2**15, typed=True)
+def marks(cell: str) -> str:
+    """The decimal marks under which `cell` is a number: "" for a word, ".," if either will do."""
+    return "".join(mark for mark in ".," if quantity(cell, mark))
+
+
+def is_number(cell: str) -> bool:
+    return bool(cell and marks(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not is_gap(cell) and not is_number(cell)
+
+
+def could_be_date(cell: str) -> bool:
+    """Whether a time such as 5.25.72 is also a day, a month and a year in some usual order."""
+    found = _DOTTED.fullmatch(tidy(cell))
+    if not found:
+        return False
+    a, b, c = map(int, found.groups())
+    year_first = [(b, c)] if len(found[1]) == 2 else []
+    return any(1 <= month <= 12 and 1 <= day <= 31 for month, day in [(a, b), (b, a), *year_first])
+
+
+def _number(text: str, mark: str) -> Quantity | None:
+    found = _NUMBER.fullmatch(text)
+    digits = found and _DIGITS[mark].fullmatch(found["digits"])
+    if not found or not digits:
+        return None
+    sign = found["sign"] + found["late_sign"] + found["last_sign"]
+    unit = found["currency"] + (found["unit"] or "")
+    if len(sign) > 1 or (found["power"] and unit in _PER):
+        return None
+    whole = re.sub(r"\D", "", digits[1])
+    # A percentage goes through its exponent, so that 86.5% is the very float that 0.865 is.
+    power = found["power"] or _PER.get(unit, "")
+    return Quantity(float(f"{sign}0{whole}.{digits[2] or 0}{power}"), unit)
+
+
+def _time(text: str) -> Quantity | None:
+    for form in _TIMES:
+        if found := form.fullmatch(text):
+            hours, minutes, seconds, part = (each or "0" for each in found.groups())
+            whole = int(hours) * 3600 + int(minutes) * 60 + int(seconds)
+            return Quantity(float(f"{whole}.{part}"), TIME)
+    return None

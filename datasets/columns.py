@@ -1,0 +1,131 @@
+"""A column of cells, however it is held, and the grid that columns make."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+
+from clustep.core.arrays import Bools, Floats, Ints
+from clustep.core.text import Text
+from clustep.datasets.cells import Exact
+from clustep.datasets.limits import check_shape
+
+Rows = slice | Ints
+
+
+class Column(ABC):
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def __getitem__(self, rows: Rows) -> "Column": ...
+
+    @abstractmethod
+    def texts(self) -> list[str]:
+        """The cells, without spaces around them."""
+
+    @abstractmethod
+    def plain(self, mark: str) -> Floats:
+        """The cells that are plain numbers with this decimal mark, and NaN for the others."""
+
+    def blank(self) -> Bools:
+        return np.array([not cell for cell in self.texts()], dtype=bool)
+
+    def cell(self, row: int) -> str:
+        return self[row : row + 1].texts()[0]
+
+    def sample(self, most: int) -> list[str]:
+        """Up to `most` cells that are not blank, spread from the top to the bottom."""
+        filled = np.flatnonzero(~self.blank())
+        return self[filled[:: len(filled) // most + 1]].texts()
+
+
+@dataclass(frozen=True)
+class TextColumn(Column):
+    cells: Sequence[str]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, rows: Rows) -> Column:
+        if isinstance(rows, slice):
+            return TextColumn(self.cells[rows])
+        return TextColumn([self.cells[row] for row in rows.tolist()])
+
+    def texts(self) -> list[str]:
+        return list(self.cells)
+
+    def plain(self, mark: str) -> Floats:
+        if mark == "." and "_" not in "".join(self.cells):  # Python would read 1_0 as 10.
+            with suppress(ValueError):
+                return np.array(self.cells, dtype=float)
+        return np.array([_plain(cell, mark) for cell in self.cells], dtype=float)
+
+
+def _plain(cell: str, mark: str) -> float:
+    if mark == "," and not isinstance(cell, Exact):
+        cell = cell.replace(".", "_").replace(",", ".")
+    try:
+        return np.nan if "_" in cell else float(cell)
+    except ValueError:
+        return np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn(Column):
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: Rows) -> Column:
+        return NumberColumn(self.values[rows])
+
+    def texts(self) -> list[str]:
+        return list(map(number_cell, self.values.tolist()))
+
+    def plain(self, mark: str) -> Floats:
+        return self.values.astype(float)
+
+    def blank(self) -> Bools:
+        return np.isnan(self.values)
+
+
+def number_cell(value: float) -> str:
+    return "" if value != value else Exact(repr(value).removesuffix(".0"))
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every cell of a file or a sheet, before anything is known of titles and headers."""
+
+    columns: Sequence[Column]
+    lengths: Ints
+    """How many cells each row had, before short rows were padded."""
+    delimiter: str = ""
+    """Empty for a workbook; a space for text aligned with spaces."""
+    notes: Sequence[Text] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], delimiter: str = "") -> "Grid":
+        lengths = np.array([len(row) for row in rows], dtype=np.intp)
+        check_shape(len(rows), int(lengths.max(initial=0)))
+        columns = [TextColumn(cells) for cells in zip_longest(*rows, fillvalue="")]
+        return cls(columns, lengths, delimiter)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+
+def rows_of(columns: Sequence[Column], rows: Rows) -> list[list[str]]:
+    return [list(row) for row in zip(*(column[rows].texts() for column in columns))]
+
+
+def span(rows: Ints) -> Rows:
+    """Rising `rows` as a slice if none is skipped, which spares a copy."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+        return slice(int(rows[0]), int(rows[-1]) + 1)
+    return rows

@@ -1,0 +1,163 @@
+"""From text to a grid: which delimiter separates the cells of a table of numbers."""
+
+import csv
+import io
+import re
+from collections import Counter
+from functools import partial
+
+from clustep.core.errors import Refusal
+from clustep.core.text import say
+from clustep.datasets.aligned import split_aligned
+from clustep.datasets.cells import is_number
+from clustep.datasets.columns import Grid
+from clustep.datasets.limits import check_shape
+from clustep.datasets.reading import Reading
+
+BULK_FROM = 500_000  # characters
+_SAMPLED_LINES, _SAMPLED_CHARACTERS = 80, 200_000
+_IN_ORDER_OF_TRUST = "\t;；|,，、 "
+_FULL_WIDTH = {"，": ",", "；": ";"}
+_NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_RUN_TOGETHER = re.compile(r"(?:^|[\s;,|，；])[-+]?[\d.]+(?:[\s;,|，；]+[-+]?\.?\d|[,;，；]$)")
+_DECLARED = re.compile(r'\A"?sep=(.)"?[,;]*$', re.MULTILINE | re.IGNORECASE)
+_DRAWN = re.compile(r"^ *(?:```.*|[-=+|: ]*[-=]{3}[-=+|: ]*|\|[-|: ]*-[-|: ]*)$", re.MULTILINE)
+_LITERAL = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[([-+\d\s.,;eENna\[\]]*)\]\)?;?\s*")
+
+
+def text_grid(text: str, reading: Reading) -> Grid:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    lines = text.count("\n")
+    check_shape(lines - 1, 1)
+    delimiter = _given(reading.delimiter)
+    if declared := _DECLARED.match(text):
+        text, delimiter = text[declared.end() :], delimiter or declared[1]
+    if len(text) < BULK_FROM:
+        text = _undressed(text)
+    sample = "\n".join(text[:_SAMPLED_CHARACTERS].split("\n")[:_SAMPLED_LINES])
+    delimiter = delimiter or _likeliest(sample, reading)
+    if delimiter in _FULL_WIDTH:  # Typed by hand, the two widths come mixed.
+        text, delimiter = text.replace(delimiter, _FULL_WIDTH[delimiter]), _FULL_WIDTH[delimiter]
+    check_shape(lines - 1, min(map(len, _split(sample, delimiter)[-3:-1]), default=1))
+    if len(text) >= BULK_FROM and delimiter.isascii() and not _is_padded(sample, delimiter):
+        from clustep.datasets.bulk import bulk_grid
+
+        if grid := bulk_grid(text, delimiter, partial(_split, delimiter=delimiter)):
+            return grid
+    rows = _split(text, delimiter)
+    return Grid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
+
+
+def _given(delimiter: str | None) -> str | None:
+    delimiter = delimiter and _NAMED.get(delimiter.lower(), delimiter)
+    if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
+        raise Refusal(say("--delimiter takes one character, or the word tab or space."))
+    return delimiter
+
+
+def _undressed(text: str) -> str:
+    """`text` without what Markdown, MATLAB or Python put round a table. Rows keep their numbers."""
+    text = _DRAWN.sub("", text)
+    if literal := _LITERAL.fullmatch(text):
+        return re.sub(r"[\[,]", " ", re.sub(r"[;\]]", "\n", literal[1]))
+    if text.count("\n|") > 1:
+        text = re.sub(r"^\|(.*)\| *$", lambda row: row[1].replace("**", ""), text, flags=re.M)
+    return text
+
+
+def _is_padded(sample: str, delimiter: str) -> bool:
+    return delimiter == " " and bool(re.search(r"^ | $|  |[^\S \n]", sample, re.MULTILINE))
+
+
+def _split(text: str, delimiter: str) -> list[list[str]]:
+    if delimiter == " ":
+        return split_aligned(text)
+    if delimiter == "\t":  # A space before a quote is no reason to skip an empty cell.
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+    else:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows: list[list[str]] = []
+    try:
+        rows.extend([cell.strip() for cell in row] for row in reader)
+    except csv.Error:
+        raise _open_quote(len(rows) + 1) from None
+    if '"' in text:
+        for number, row in enumerate(rows, 1):
+            if any(_swallows_rows(cell, delimiter) for cell in row if "\n" in cell):
+                raise _open_quote(number)
+    return rows
+
+
+def _swallows_rows(cell: str, delimiter: str) -> bool:
+    lines = cell.split("\n")
+    return all(delimiter in line for line in lines[1:] if line) and any(
+        map(is_number, lines[1].split(delimiter))
+    )
+
+
+def _open_quote(row: int) -> Refusal:
+    return Refusal(
+        say(
+            "Row {row} has a cell that runs on and on. Look for a quotation mark left open.",
+            row=row,
+        )
+    )
+
+
+def _likeliest(sample: str, reading: Reading) -> str:
+    """The delimiter that leaves no numbers run together, and a header as wide as the rows."""
+    sample = sample.rpartition("\n")[0] if len(sample) == _SAMPLED_CHARACTERS else sample
+    sample += '"' * (sample.count('"') % 2)
+    present = [each for each in _IN_ORDER_OF_TRUST if each in sample or each == " "]
+    if reading.decimal == ",":
+        present.sort(key=lambda each: each == ",")
+    faults = {each: _faults(sample, each) for each in present}
+    best = min(present, key=faults.__getitem__)
+    if faults[best] < _NO_TABLE:
+        return best
+    if not any(map(is_number, sample.split("\n"))):  # Words alone, as a class's answers are.
+        return max(present[:-1] or "\t", key=sample.count)
+    return "\t"  # One column.
+
+
+_NO_TABLE = 9.0
+
+
+def _faults(sample: str, delimiter: str) -> float:
+    plain = _FULL_WIDTH.get(delimiter, delimiter)
+    try:
+        rows = [row for row in _split(sample.replace(delimiter, plain), plain) if any(row)]
+    except Refusal:
+        return _NO_TABLE - 1 if delimiter in "\t;," else _NO_TABLE
+    rows = [row[:40] + [""] * len(row[40:]) for row in rows]
+    numeric = [row for row in rows if any(map(is_number, row))]
+    with_digits = [row for row in rows if any(re.search(r"\d", cell) for cell in row)]
+    split = [row for row in numeric if len(row) > 1]
+    if not split or 2 * len(split) < len(numeric):
+        return _NO_TABLE
+    spoilt = sum(any(map(_runs_together, row)) for row in with_digits)
+    widths = Counter(map(len, split))
+    usual = widths.most_common(1)[0][0]
+    first = rows.index(next(row for row in split if len(row) == usual))
+    headed = first == 0 or len(rows[first - 1]) in (usual, max(widths))
+    headed = headed or len(rows[0]) == max(widths) or sorted(widths.values())[-1] == 1
+    unread = 1 - len(numeric) / len(with_digits)
+    return round(spoilt / len(with_digits) + unread + (0 if headed else 0.9), 1)
+
+
+def _runs_together(cell: str) -> bool:
+    return (" " in cell or not is_number(cell)) and bool(_RUN_TOGETHER.search(cell))
+
+
+def _without_doubled_tabs(rows: list[list[str]]) -> list[list[str]]:
+    """Tabs typed to line cells up mark no gaps: without them, the rows are all of one length."""
+    body = [row for row in rows if any(map(is_number, row[:3] + row[-2:]))]
+    filled = {len(row) - row.count("") for row in body}
+    above = rows[: rows.index(body[0])][-1:] if body else []
+    if len(filled) != 1 or len({len(row) for row in above + body if len(row) > 1}) == 1:
+        return rows
+    if any(len(row) - row.count("") > min(filled) for row in above):
+        return rows
+    return [[cell for cell in row if cell] for row in rows]

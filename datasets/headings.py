@@ -1,0 +1,68 @@
+"""What the words that head a column, or name a row, say about it."""
+
+import re
+
+from clustep.datasets.cells import UNITS, tidy
+
+
+def _words(heading: str) -> str:
+    """`CustomerID (new)` as `customer id`."""
+    bare = re.sub(r"(?<=.)[(（\[].*[)）\]]$", "", heading.strip())
+    return " ".join(re.findall(r"[^\W_]+|#", tidy(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare))))
+
+
+class _Vocabulary:
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+
+    def __contains__(self, heading: str) -> bool:
+        return bool(re.fullmatch(self._pattern, _words(heading)))
+
+
+IDS = _Vocabulary(
+    r"(.* |.*[\u4e00-\u9fff])?id|id .*|(user|customer|student|sample|row|item|product|uu|u)id|#|"
+    r"unnamed 0|row ?names?|identifier|(s|sl|sr|serial|roll|row|sample|student|case) (no|number)|"
+    r".*(编号|序号|序列号|学号|工号|考号|考证号|座号|卡号|账号|证号|样[本品]号|編號|序號|學號)"
+)
+# These head measures too, as NO does nitric oxide: the values must look like IDs as well.
+MAYBE_IDS = _Vocabulary(
+    r"(.* )?(no|nr|code)|n|num|number|index|idx|key|row|obs|observation|case|sample|subject|"
+    r"point|object|item|.*(号|代码|编码|号码)|样[本品]点?|点|对象"
+)
+NAMES = _Vocabulary(
+    r"(.* )?name|nom|country|city|state|province|region|student|team|player|company|athlete|"
+    r".*(姓名|名称|名字)|地区|省份|省市|省|城市|国家|学生|运动员|选手|球队|企业|公司|学校"
+)
+CLASSES = _Vocabulary(
+    r"((true|known|real|actual|reference|class|cluster) )?"
+    r"(class(es)?|labels?|species|target|cluster|group|category|type|variety|cultivar)"
+    r"( id| name)?|ground truth|classe|klasse|"
+    r".*(类别|类型|种类|标签|類別)|分类|品种|类|组别|分组|班级|簇|类标号?"
+)
+DATES = _Vocabulary(r"(.* )?(date|datum)|date .*|.*日期")
+CODES = _Vocabulary(r"(.* )?(code|zip|zipcode|postcode|phone)|.*(代码|编码|邮编|电话|手机号?)")
+YEARS = _Vocabulary(r"year|yr|année|jahr|年|年份|年度")
+TOTALS = _Vocabulary(
+    r"(grand |sub ?)?totals?|sum|summe|gesamt|.*([合总小共總] *[计計]|总 *和)|总分|汇总|总数"
+)
+AVERAGES = _Vocabulary(
+    r"mean|average|avg|median|std|sd|stdev|variance|m(ax|in)imum|moyenne|"
+    r".*平 *均[值数分]?|均值|中位数|标准差|方差|最[大小高低][值分]"
+)
+EXTREMES = _Vocabulary(r"max|min|count")
+
+
+def is_footnote(cell: str) -> bool:
+    return bool(
+        re.match(
+            r"#|\*|//|(notes?|sources?|data source|"
+            r"注|备注|附注|说明|单位|制表人?|(数据|资料)?来源) *\d?[:.]",
+            tidy(cell),
+        )
+    )
+
+
+def is_unit(cell: str) -> bool:
+    return bool(
+        re.fullmatch(rf"[(\[].*[)\]]|units?|单位|[%‰]|years?|usd|eur|{UNITS}|\w+/\w+", tidy(cell))
+    )

@@ -1,0 +1,62 @@
+"""What to point at in columns that are clustered, but perhaps should not be."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clustep.core.arrays import Floats
+from clustep.core.table import Table
+from clustep.core.text import Text, say, sentences
+from clustep.datasets import headings
+
+_STUDIED = 2000
+_STAND_INS = (-99, -999, -9999, 999, 9999, 99999)
+
+
+def remarks(table: Table, headed: bool) -> Iterator[Text]:
+    if len(table.columns) < 2 or len(table) < 3:
+        return
+    last = table.columns[-1]
+    found: dict[Text, list[str]] = {}
+    for name, column in zip(table.columns, table.values[:: len(table) // _STUDIED + 1].T):
+        values = column[~np.isnan(column)]
+        if len(values) > 2 and (what := _likeness(name, values, name == last and not headed)):
+            found.setdefault(what, []).append(name)
+        for value in _stand_ins(values):
+            yield say(
+                "{column} holds {value}, which may stand for a missing value. "
+                "If so, leave those cells blank.",
+                column=name,
+                value=value,
+            )
+    for what, names in found.items():
+        yield sentences(
+            say("Clustered, but looks like {what}: {columns}.", what=what, columns=names),
+            say("If it is no measure, leave it out with --columns, --names or --labels."),
+        )
+
+
+def _likeness(name: str, values: Floats, may_be_class: bool) -> Text | None:
+    if name in headings.TOTALS:
+        return say("a total of other columns")
+    if (values != values.round()).any():
+        return None
+    low, high, steps = values.min(), values.max(), np.diff(values)
+    if name in headings.YEARS or (low >= 1900 and high <= 2100 and high - low < 130):
+        return say("a year")
+    if len(values) > 5 and steps[0] >= 1 and (steps == steps[0]).all() and steps[0] < 1e4:
+        return say("a row number") if steps[0] == 1 or len(values) > _STUDIED / 2 else None
+    kinds = len(np.unique(values))
+    few = len(values) >= 30 and kinds == high - low + 1 and low in (0, 1) and 1 < kinds <= 10
+    if name in headings.CODES or (few and (may_be_class or (steps >= 0).all())):
+        return say("a code")
+    return None
+
+
+def _stand_ins(values: Floats) -> list[int]:
+    """The usual codes for a missing value that lie far outside the rest of a column."""
+    suspect = np.isin(values, _STAND_INS)
+    if not suspect.any() or suspect.all():
+        return []
+    largest = np.abs(values[~suspect]).max()
+    return [int(each) for each in np.unique(values[suspect]) if abs(each) > 4 * largest]

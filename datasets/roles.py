@@ -1,0 +1,148 @@
+"""What each column is for: naming the rows, labelling them, or being clustered."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from clustep.core.errors import Refusal, unknown
+from clustep.core.table import Role
+from clustep.core.text import say
+from clustep.datasets import headings
+from clustep.datasets.cells import is_word, tidy
+from clustep.datasets.measures import Measures
+from clustep.datasets.reading import Reading
+
+
+@dataclass(frozen=True)
+class Roles:
+    names: int | None
+    labels: int | None
+    features: Sequence[int]
+
+    def of(self, width: int) -> list[Role]:
+        given: dict[int | None, Role] = {self.labels: "label", self.names: "name"}
+        given.update(dict.fromkeys(self.features, "feature"))
+        return [given.get(j, "ignored") for j in range(width)]
+
+
+def distinct(names: Sequence[str]) -> Sequence[str]:
+    """`names` with repeats told apart as "Li", "Li (2)"; `names` itself if there are none."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return names
+    seen: Counter[str] = Counter()
+    told = []
+    for name in names:
+        seen[name] += 1
+        if seen[name] > 1:
+            seen[name] = next(n for n in count(seen[name]) if f"{name} ({n})" not in taken)
+        told.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return told
+
+
+def column_at(name: str, header: Sequence[str]) -> int:
+    """The column of this name, or so named but for case, width or a unit, or of this number."""
+    if name in header:
+        return header.index(name)
+    for form in (tidy, lambda each: re.sub(r" ?[(\[/].*", "", tidy(each))):
+        found = [j for j, each in enumerate(header) if form(each) == tidy(name)]
+        if len(found) == 1:
+            return found[0]
+    if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(header):
+        return int(name) - 1
+    raise unknown(say("column"), name, header)
+
+
+def columns_at(names: Sequence[str] | str, header: Sequence[str]) -> list[int]:
+    """The columns in a list as typed, where "2-5" is a range and a name may hold a comma."""
+    if not isinstance(names, str):
+        return list(dict.fromkeys(column_at(str(name), header) for name in names))
+    found: list[int] = []
+    whole = [re.escape(each) for each in header if re.search("[,，、]", each)]
+    for name in re.findall("|".join([*whole, "[^,，、 ][^,，、]*"]), names):
+        ends = re.fullmatch(r"(\d+)-(\d+)", name.strip())
+        if ends and ends[0] not in header:
+            first, last = sorted(column_at(end, header) for end in ends.groups())
+            found += range(first, last + 1)
+        else:
+            found.append(column_at(name.strip(), header))
+    return list(dict.fromkeys(found))
+
+
+def roles_of(measures: Measures, reading: Reading) -> Roles:
+    """The roles that `reading` gives, and a guess at the rest."""
+    frame, header, samples = measures.frame, measures.header, measures.samples
+    chosen = None if reading.columns is None else columns_at(reading.columns, header)
+    names = column_at(reading.names, header) if reading.names else None
+    labels = column_at(reading.labels, header) if reading.labels else None
+    if chosen == []:
+        raise Refusal(say("Choose at least one column to cluster."))
+    filled = [j for j, cells in enumerate(samples) if cells]
+    free = [j for j in filled if j not in (names, labels, *(chosen or ()))]
+    numeric = set(measures.numeric)
+    words = [j for j in free if j not in numeric]
+    classes = [j for j in free if _is_class(measures, j, j in numeric)]
+    ids = [j for j in free if j not in classes and _is_id(measures, j, j == filled[0])]
+    if reading.names is None:
+        varied = [j for j in words if 4 * len(set(samples[j])) >= 3 * len(samples[j])]
+        varied = [j for j in varied if 4 * frame.columns[j].blank().sum() <= len(frame)]
+        named = [j for j in varied if frame.headings[j] in headings.NAMES]
+        others = [j for j in varied if j not in classes]
+        repeating = [j for j in words if frame.headings[j] in headings.NAMES and j == filled[0]]
+        index = [0] if frame.index and 0 in free else []
+        wholly = [j for j in varied if len(set(samples[j])) == len(samples[j]) > 3]
+        short = [j for j in repeating if 2 * len(set(samples[j])) > len(samples[j])]
+        names = next(iter([*index, *named, *ids, *others, *short, *wholly]), None)
+    if reading.labels is None:
+        last = [j for j in words[-1:] if j == filled[-1] and not frame.headings[j]]
+        declared = [j for j in free if j in frame.categories and j == filled[-1]]
+        labels = next((j for j in [*classes, *declared, *last] if j != names), None)
+    if chosen is None:
+        spoken_for = {names, labels, *ids, *classes}
+        chosen = [j for j in measures.numeric if j not in spoken_for and _is_measure(measures, j)]
+    return Roles(names, labels, chosen)
+
+
+def _is_measure(measures: Measures, j: int) -> bool:
+    frame = measures.frame
+    if frame.headed and not frame.headings[j]:  # Working beside the table is not part of it.
+        return bool(2 * frame.columns[j].blank().sum() < len(frame))
+    return frame.headings[j] not in headings.DATES
+
+
+def _is_class(measures: Measures, j: int, numeric: bool) -> bool:
+    if measures.frame.headings[j] not in headings.CLASSES:
+        return False
+    return not numeric or _are_whole(measures.samples[j])
+
+
+def _is_id(measures: Measures, j: int, first: bool) -> bool:
+    frame, cells = measures.frame, measures.samples[j]
+    heading = frame.headings[j]
+    if heading in headings.IDS or (frame.index and j == 0):
+        return True
+    if len(set(cells)) < len(cells) and not (first and frame.headed and not heading):
+        return False
+    if frame.headed and not heading:
+        return first or _counts(measures, j)
+    if heading in headings.NAMES:
+        return _are_whole(cells)
+    if heading in headings.MAYBE_IDS:
+        coded = len({len(cell) for cell in cells}) == 1 and len(cells[0]) > 3
+        return _counts(measures, j) or (coded and _are_whole(cells)) or all(map(is_word, cells))
+    return False
+
+
+def _are_whole(cells: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"-?\d+([.,]0+)?", tidy(cell)) or is_word(cell) for cell in cells)
+
+
+def _counts(measures: Measures, j: int) -> bool:
+    """Whether a column counts its rows, though a few may have been deleted."""
+    values = measures.frame.columns[j][:1000].plain(".")
+    steps = np.diff(values[np.isfinite(values)])
+    return bool(len(steps) and steps.min() >= 1 and np.median(steps) == 1)

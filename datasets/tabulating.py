@@ -1,0 +1,243 @@
+"""From a frame of cells to a table: roles, numbers, and the rows that take part."""
+
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints
+from clustep.core.errors import Refusal
+from clustep.core.table import Table
+from clustep.core.text import Text, say
+from clustep.datasets.cells import TIME, is_gap, is_number
+from clustep.datasets.columns import rows_of, span
+from clustep.datasets.layout import Frame, NoNumbers, too_many_cells
+from clustep.datasets.matrices import matrix_of
+from clustep.datasets.measures import Measures
+from clustep.datasets.original import Cells
+from clustep.datasets.reading import Reading
+from clustep.datasets.remarks import remarks
+from clustep.datasets.roles import Roles, columns_at, distinct, roles_of
+from clustep.datasets.selecting import selected, with_rows
+from clustep.datasets.totals import summary_rows, sums_the_rest
+
+
+def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
+    frame = _without_empty_columns(frame)
+    header = distinct([_name(each) or f"x{j}" for j, each in enumerate(frame.headings, 1)])
+    summaries = summary_rows(frame)
+    kept = np.delete(np.arange(len(frame)), list(summaries))
+    measures = Measures(_rows(frame, kept) if summaries else frame, header, reading)
+    found = _matrix(measures, reading) or _points(measures, reading)
+    table, roles = found
+    notes = [*frame.notes, *table.notes, *measures.notes()]
+    if summaries:
+        notes.append(_summaries_note(list(summaries.values())))
+    original = Cells(frame, header, roles.of(len(header)), kept)
+    table = replace(table, notes=notes, original=original if len(kept) == len(table) else None)
+    if table.kind == "points":
+        table = _without_bare_total(table, measures, roles)
+    elif reading.columns is not None:
+        table = with_rows(table, np.array(columns_at(reading.columns, list(table.names))))
+    table = selected(table, reading, seed)
+    if table.kind == "points" and not reading.transpose:
+        table = replace(table, notes=(*table.notes, *remarks(table, frame.headed)))
+    return table
+
+
+def _name(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
+
+
+def _rows(frame: Frame, rows: Ints) -> Frame:
+    return replace(
+        frame,
+        columns=[column[span(rows)] for column in frame.columns],
+        lines=frame.lines[rows],
+        lengths=None if frame.lengths is None else frame.lengths[rows],
+    )
+
+
+def _without_empty_columns(frame: Frame) -> Frame:
+    kept = [
+        j
+        for j, column in enumerate(frame.columns)
+        if frame.headings[j] or column.cell(0) or not column.blank().all()
+    ]
+    if not kept:
+        raise NoNumbers
+    return replace(
+        frame,
+        headings=[frame.headings[j] for j in kept],
+        columns=[frame.columns[j] for j in kept],
+        categories=frozenset(k for k, j in enumerate(kept) if j in frame.categories),
+    )
+
+
+def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
+    frame, width = measures.frame, len(measures.header)
+    if reading.kind == "points" or (not reading.kind and not -2 < width - len(frame) < 5):
+        return None
+    roles = roles_of(measures, replace(reading, columns=None))
+    down = frame.columns[0].texts()
+    if frame.headed and len({*down} & {*frame.headings[1:]}) >= max(2, len(frame) - 1):
+        # The headings name objects, whatever else they might mean.
+        roles = Roles(0, None, [j for j in range(1, width) if frame.headings[j] or j < len(down)])
+    elif reading.kind is None and abs(len(roles.features) - len(frame)) > 1:
+        return None
+    empty = [j for j, cells in enumerate(measures.samples) if not cells and j != roles.names]
+    used = sorted({*roles.features, *empty})
+    if not used:
+        return None
+    with suppress(*([Refusal] if reading.columns is not None and not reading.kind else [])):
+        values = _values(measures, used, chosen=False)
+        across = [measures.header[j] for j in used] if frame.headed else []
+        table = matrix_of(values, _names(measures, roles)[0], across, reading.kind)
+        return None if table is None else (table, replace(roles, features=used))
+    return None
+
+
+def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
+    frame, header, roles = measures.frame, measures.header, roles_of(measures, reading)
+    if not roles.features:
+        raise _nothing_to_cluster(measures)
+    measures.units.clear()
+    _check_long_rows(frame)
+    values = _values(measures, roles.features, chosen=reading.columns is not None)
+    _check_short_rows(frame, values)
+    names, notes = _names(measures, roles)
+    table = Table(
+        values,
+        names,
+        [header[j] for j in roles.features],
+        reference=None if roles.labels is None else _labels(measures, roles.labels),
+        times=frozenset(header[j] for j, unit in measures.units.items() if unit == TIME),
+        notes=[*_role_notes(measures, roles, reading), *notes],
+    )
+    return table, roles
+
+
+def _values(measures: Measures, columns: Sequence[int], chosen: bool) -> Floats:
+    values = np.array([measures.values(j, chosen) for j in columns]).T.copy()
+    values.flags.writeable = False
+    return values
+
+
+def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]:
+    if roles.names is None:
+        return (), []
+    names = measures.frame.columns[roles.names].texts()
+    together = "|".join(names)
+    if not together.isprintable() or not unicodedata.is_normalized("NFC", together):
+        names = list(map(_name, names))
+    if "" in names:
+        names = [name or str(row) for row, name in enumerate(names, 1)]
+    told = distinct(names)
+    if told is names:
+        return names, []
+    renamed = [new for new, old in zip(told, names) if new != old]
+    return told, [say("Rows that repeat a name are told apart: {names}.", names=renamed)]
+
+
+def _labels(measures: Measures, j: int) -> list[str]:
+    cells = measures.frame.columns[j].texts()
+    labels = {c: "" if is_gap(c) and c.lower() != "none" else _name(c) for c in set(cells)}
+    return cells if all(a == b for a, b in labels.items()) else [labels[cell] for cell in cells]
+
+
+def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
+    header, headings = measures.header, measures.frame.headings
+    notes: list[Text] = [say("Columns used: {names}.", names=[header[j] for j in roles.features])]
+    if roles.names is not None and headings[roles.names]:
+        notes.append(say("The column {column} names the rows.", column=header[roles.names]))
+    elif roles.names is not None:
+        notes.append(say("Column {column} names the rows.", column=roles.names + 1))
+    if roles.labels is not None:
+        notes.append(
+            say(
+                "The column {column} is the reference label, and is not clustered.",
+                column=header[roles.labels],
+            )
+        )
+
+    def why(j: int) -> Text:
+        cells = measures.samples[j]
+        if j in measures.numeric:
+            reason = say("no measure") if reading.columns is None else say("not chosen")
+        elif any(map(is_number, cells)) and j not in measures.frame.categories:
+            reason = say("mostly text, such as “{cell}”", cell=min(cells, key=is_number)[:20])
+        else:
+            reason = say("text") if cells else say("empty")
+        return say("{column} ({reason})", column=header[j], reason=reason)
+
+    ignored = [j for j, role in enumerate(roles.of(len(header))) if role == "ignored"]
+    if ignored:
+        notes.append(say("Columns left out: {names}.", names=[why(j) for j in ignored]))
+    return notes
+
+
+def _nothing_to_cluster(measures: Measures) -> Refusal:
+    if not measures.numeric:
+        return NoNumbers()
+    return Refusal(
+        say(
+            "The only columns of numbers look like names, dates or labels: {names}. "
+            "To cluster one, name it in --columns.",
+            names=[measures.header[j] for j in measures.numeric],
+        )
+    )
+
+
+def _check_long_rows(frame: Frame) -> None:
+    """Without a header, a row with more cells than most has had one of them split."""
+    if frame.lengths is not None and not frame.headed:
+        filled = ~frame.columns[-1].blank()
+        if 2 * filled.sum() < len(frame) and frame.lengths[filled].min() > np.median(frame.lengths):
+            row = int(filled.argmax())
+            cells = rows_of(frame.columns, slice(row, row + 1))[0]
+            raise too_many_cells(int(frame.lines[row]), cells, len(cells) - 1)
+
+
+def _check_short_rows(frame: Frame, values: Floats) -> None:
+    """Between spaces, nothing shows which cell a short row lacks."""
+    if frame.delimiter == " " and frame.lengths is not None:
+        gaps = np.isnan(values)
+        short = (frame.lengths < len(frame.columns)) & gaps.any(axis=1) & ~gaps.all(axis=1)
+        if short.any():
+            raise Refusal(
+                say(
+                    "Row {line} has {n:cell|cells}, but the table has {usual:column|columns}. "
+                    "Write NA for a missing number, and put quotes round a name with spaces.",
+                    line=frame.lines[short.argmax()],
+                    n=frame.lengths[short.argmax()],
+                    usual=len(frame.columns),
+                )
+            )
+
+
+def _without_bare_total(table: Table, measures: Measures, roles: Roles) -> Table:
+    """A sum of all other rows is left out if it has no name, or names the whole."""
+    for row in (len(table) - 1, 0):
+        name = None if roles.names is None else measures.frame.columns[roles.names].cell(row)
+        whole = name is not None and name.replace(" ", "").lower() in _WHOLES
+        if (whole or (len(table.columns) > 1 and len(table) < 9999)) and sums_the_rest(
+            table.values, row
+        ):
+            if whole:
+                note = _summaries_note([table.names[row]])
+                return with_rows(table, np.delete(np.arange(len(table)), row), note)
+            note = say(
+                "The row {name} is the sum of the others. If it is a total, delete it.",
+                name=table.names[row],
+            )
+            return replace(table, notes=(*table.notes, note))
+    return table
+
+
+_WHOLES = ("", "all", "world", "overall", "全国", "全省", "全市", "全部", "全班")
+
+
+def _summaries_note(names: Sequence[str]) -> Text:
+    return say("Rows left out because they sum up the others: {names}.", names=list(names))
