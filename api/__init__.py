@@ -1,1 +1,61 @@
-"""Step through clustering algorithms: the picture, the pseudocode and the arithmetic."""
+"""Clustep from Python: `clustep.run("kmeans", table, k=2)`, or `clustep.show` for the app.
+
+Every folder of Clustep lives under this name, so nothing heavy is imported until it is called.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clustep.analysis.recipe import Recipe
+    from clustep.core.algorithm import Algorithm
+    from clustep.core.run import Run
+    from clustep.plugins.registry import Registry
+
+__all__ = ["run", "show"]
+
+
+def run(algorithm: str | Algorithm, data: Any, **options: Any) -> Run:
+    """The finished run, with `.labels`, `.centres`, `.linkage`, `.objective` and `.steps`.
+
+    `data` is an array, a DataFrame, a path or a bundled name. `options` are those of the command
+    line with underscores for hyphens, such as `k=2`, `metric="manhattan"` or `scale="zscore"`;
+    `--as` is `kind`, and `--plugin` is `plugins`, a list of files. Bad input raises a ValueError.
+    """
+    recipe, registry = _request(algorithm, data, options)
+    return recipe.run(registry)
+
+
+def show(algorithm: str | Algorithm, data: Any, *, lang: str | None = None, **options: Any) -> None:
+    """Step through the same run in the terminal."""
+    from clustep.core.language import local_language
+    from clustep.tui.launch import launch
+    from clustep.tui.pages.run import open_run
+    from clustep.views.look import Look
+
+    look = Look(lang or local_language(), options.pop("ascii", False))
+    recipe, registry = _request(algorithm, data, options)
+    recipe.start(registry)  # A refusal is raised here, where the caller can catch it.
+    launch(registry, look, lambda app: open_run(app, recipe))
+
+
+def _request(
+    algorithm: str | Algorithm, data: Any, options: dict[str, Any]
+) -> tuple[Recipe, Registry]:
+    from dataclasses import fields
+    from pathlib import Path
+
+    from clustep.analysis.recipe import Recipe
+    from clustep.datasets.loading import load
+    from clustep.datasets.reading import Reading
+    from clustep.plugins.registry import load_registry
+
+    registry = load_registry([Path(file) for file in options.pop("plugins", ())])
+    if not isinstance(algorithm, str):
+        registry.algorithms[algorithm.name] = algorithm
+    name = registry.algorithm(algorithm if isinstance(algorithm, str) else algorithm.name).name
+    reading = Reading(**{x.name: options.pop(x.name) for x in fields(Reading) if x.name in options})
+    seed, metric = options.pop("seed", 0), options.pop("metric", None)
+    table, scale = load(data, reading, registry.datasets, seed), options.pop("scale", "none")
+    return Recipe(name, table, options, metric, scale, reading.missing or "drop", seed), registry

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -46,10 +47,8 @@ def command(
 
     Each algorithm gets those of the options that it takes.
     """
-    if every and len(words) == 1:
-        words = (next(iter(request.registry.algorithms)), *words)
     sides = len(words) == 3 or (len(words) == 2 and versus is not None)
-    if not (len(words) == 2 and not sides if every else sides):
+    if not (len(words) in (1, 2) and versus is None if every else sides):
         raise Refusal(
             say(
                 "Name two algorithms and the data, or one algorithm and the data with either "
@@ -57,24 +56,35 @@ def command(
             )
         )
     opens = not (as_text or as_json) and sys.stdout.isatty()
-    look: dict[str, Any] = {"language": request.language, "ascii": request.ascii}
     if every:
-        recipe = request.recipe(*words)
+        recipe = _leading(request, words[:-1] or list(request.registry.algorithms), words[-1])
         if opens:
-            from clustep.tui.launch import open_overview
+            from clustep.tui.pages.overview import OverviewPage
 
-            open_overview(request.registry, recipe, **look)
+            request.open_app(lambda app: app.open(OverviewPage(app, recipe)))
         else:
             _print_overview(request, list(overview(recipe, request.registry)), as_json)
         return
     recipes = _recipes(request, words[0], words[-2], words[-1], versus or "")
     a, b = (recipe.start(request.registry) for recipe in recipes)
     if opens:
-        from clustep.tui.launch import open_comparison
+        from clustep.tui.pages.comparison import open_comparison
 
-        open_comparison(request.registry, *recipes, **look)
+        request.open_app(lambda app: open_comparison(app, *recipes))
     else:
         _print_comparison(request, compare(a.finished(), b.finished()), recipes, as_json)
+
+
+def _leading(request: Request, algorithms: Sequence[str], data: str) -> Recipe:
+    """The first of `algorithms` that takes this data and these options."""
+    first, refusals = request.recipe(algorithms[0], data), []
+    for name in algorithms:
+        try:
+            (recipe := replace(first, algorithm=name)).start(request.registry)
+            return recipe
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def _recipes(
@@ -103,7 +113,7 @@ def _parsed(versus: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The shared options and the algorithm's parameters that --versus gives."""
     context = click.get_current_context()
     fixed = [*context.command.params, *(o for o in options.ANY_COMMAND if o.name != "seed")]
-    flags = [each for each in context.command.get_params(context)[:] if each not in fixed]
+    flags = [each for each in context.command.get_params(context) if each not in fixed]
     try:
         parsed = click.Command("--versus", params=flags, add_help_option=False).make_context(
             "--versus", shlex.split(versus)

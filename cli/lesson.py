@@ -34,9 +34,9 @@ def command(request: Request, name: str | None, text: bool) -> None:
         for line in list(lesson_lines(lesson, request.registry, request.language)):
             request.echo(line)
     else:
-        from clustep.tui.launch import open_lesson
+        from clustep.tui.pages.lesson import open_lesson
 
-        open_lesson(request.registry, lesson, language=request.language, ascii=request.ascii)
+        request.open_app(lambda app: open_lesson(app, lesson))
 
 
 def _list(request: Request) -> None:

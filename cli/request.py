@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import click
 
@@ -15,10 +15,14 @@ from clustep.core.language import LANGUAGES, local_language
 from clustep.core.parameters import Parameter
 from clustep.core.table import Table
 from clustep.core.text import Text, render, say
-from clustep.datasets.loading import load
+from clustep.datasets.loading import Pasted, load
 from clustep.datasets.reading import Reading
 from clustep.plugins.registry import Registry, load_registry
 from clustep.views.ascii import to_ascii
+from clustep.views.look import Look
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Opening
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class Request:
         return bool(self.options["ascii"])
 
     @property
+    def look(self) -> Look:
+        return Look(self.language, self.ascii)
+
+    @property
     def seed(self) -> int:
         return int(self.options["seed"])
 
@@ -42,7 +50,7 @@ class Request:
     def reading(self) -> Reading:
         return Reading(**{each.name: self.options[each.name] for each in fields(Reading)})
 
-    def table(self, source: str) -> Table:
+    def table(self, source: str | Pasted) -> Table:
         return load(source, self.reading, self.registry.datasets, self.seed)
 
     def recipe(self, algorithm: str, source: str | Table) -> Recipe:
@@ -56,6 +64,11 @@ class Request:
             self.options["missing"] or "drop",
             self.seed,
         )
+
+    def open_app(self, opening: "Opening | None" = None) -> None:
+        from clustep.tui.launch import launch
+
+        launch(self.registry, self.look, opening)
 
     def echo(self, text: Text = "", err: bool = False) -> None:
         """Print one line in the user's language."""

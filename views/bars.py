@@ -23,19 +23,28 @@ class KeyHint:
     key: str
 
 
+def draw_badge(canvas: Canvas) -> int:
+    """Write the app's name, and return where a title can begin."""
+    return canvas.write(0, 0, " clustep ", ACCENT | REVERSE | BOLD) + 1
+
+
 def draw_heading(canvas: Canvas, scene: Scene, moment: Moment) -> None:
     look, run = canvas.look, scene.run
     total = "…" if not run.done else "?" if scene.blind else len(run)
     numbers = ".".join(str(index + 1) for index in scene.path[:-1])
     place = say("step {n} of {total}", n=min(scene.index + 1, len(run)), total=total)
-    if scene.outer:
+    if scene.place:
+        place = say("step {n} of {total}", n=scene.place[0] + 1, total=scene.place[1])
+    elif scene.outer:
         place = say(
             "inside step {outer}: {n} of {total}", outer=numbers, n=scene.index + 1, total=total
         )
     count = say("{n:cluster|clusters}", n=moment.count) if moment.count else ""
-    x = canvas.write(0, 0, " clustep ", ACCENT | REVERSE | BOLD) + 1
-    name = look.word(headline(run.setup))
-    for parts in ([moment.step.stage, count, place], [moment.step.stage, place], [place]):
+    x = draw_badge(canvas)
+    name, stage = look.word(headline(run.setup)), moment.step.stage
+    if scene.other:
+        name, stage, count = look.word(run.setup.table.title), "", ""
+    for parts in ([stage, count, place], [stage, place], [place]):
         where = look.word(joined(" · ", filter(None, parts)))
         if x + width_of(name) + width_of(where) + 3 <= canvas.width:
             break
@@ -60,16 +69,17 @@ def draw_timeline(canvas: Canvas, scene: Scene) -> None:
     status = look.word(text)
     left = max(canvas.width // 5, canvas.width - width_of(status) - 1)
     canvas.write(left, 0, status, style)
-    count = min(len(run), scene.index + 1) if scene.blind else len(run)
+    index, count = scene.place or (scene.index, len(run))
+    count = min(count, index + 1) if scene.blind else count
     room = left - 3
     if count == 0 or room < 2:
         return
     pitch = min(4, (room - 1) // max(1, count - 1))
     if pitch >= 2:
         track = ("─" * (pitch - 1)).join("○" * count)
-        here = pitch * min(scene.index, count - 1)
+        here = pitch * min(index, count - 1)
     else:
-        track, here = "─" * room, min(scene.index, count - 1) * (room - 1) // (count - 1 or 1)
+        track, here = "─" * room, min(index, count - 1) * (room - 1) // (count - 1 or 1)
     spans = [
         (track[:here].replace("─", "━"), MUTED),
         ("●", ACCENT | BOLD),

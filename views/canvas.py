@@ -1,7 +1,7 @@
 """A grid of characters and styles: what every view draws on, and every output reads."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -147,7 +147,7 @@ class Canvas:
         """The codes that turn a terminal which shows `old` into one which shows this."""
         parts, current = [], None
         for y, start, stop in self.changes(old):
-            parts.append(f"\x1b[{y + 1};{start + 1}H")
+            parts.append(f"\x1b[{self.box.y + y + 1};{self.box.x + start + 1}H")
             for text, style in self.runs(y, start, stop):
                 parts.append(text if style == current else self.look.escape(style) + text)
                 current = style
@@ -155,6 +155,10 @@ class Canvas:
 
     def text(self) -> str:
         return "\n".join("".join(text for text, _ in self.runs(y)) for y in range(self.height))
+
+
+Painter = Callable[[Canvas], object]
+"""Something to show, which draws itself at whatever size and in whatever look it is given."""
 
 
 @lru_cache(4096)

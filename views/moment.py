@@ -46,7 +46,9 @@ class Moment:
     @cached_property
     def step(self) -> Step:
         nothing = Step(0, "")
-        return self.guarded(lambda: self.run[self.index], nothing) if self.arrived else nothing
+        if self.question and self.index:  # Even its line and its stage might tell the answer.
+            return Step(0, "", stage=self.guarded(lambda: self.run[self.index - 1], nothing).stage)
+        return self.guarded(lambda: self.run[self.index], nothing) if self.shown else nothing
 
     @cached_property
     def state(self) -> State:

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustep.core.arrays import Bools, Ints
 from clustep.core.changes import NOISE, UNASSIGNED
-from clustep.core.marks import Highlight
+from clustep.core.marks import Highlight, Spots
 from clustep.core.text import literal, say
 from clustep.views.canvas import SPACE, Canvas, Span, shortened, spans_width, width_of
 from clustep.views.look import (
@@ -22,7 +22,7 @@ from clustep.views.look import (
 )
 from clustep.views.marks import draw_mark, is_background
 from clustep.views.moment import Moment
-from clustep.views.plot import BRAILLE, Limits, Plot, bare_plot, plot_on
+from clustep.views.plot import BRAILLE, Limits, Plot, plot_on
 from clustep.views.projection import Projection, project
 from clustep.views.raster import Raster, raster_of
 from clustep.views.scene import Scene
@@ -75,17 +75,17 @@ def points_panel(
     canvas.caption(canvas.height - 1, _legend(moment, canvas))
 
 
-def draw_points(canvas: Canvas, scene: Scene, moment: Moment, axes: bool = True) -> None:
+def draw_points(canvas: Canvas, scene: Scene, moment: Moment) -> None:
     projection = project(moment.run.setup, moment.state.space, scene.axes)
     extent = Limits(*scene.extent) if scene.extent else projection.extent
-    plot = plot_on(canvas, extent, equal=True) if axes else bare_plot(canvas, extent)
+    plot = plot_on(canvas, extent, equal=True)
     if plot is None:
         return
     area = plot.canvas
     area.target(Picture(plot, projection))
     raster = raster_of(projection, plot.limits, area.width, area.height)
-    dense = len(raster.owner) > MOST_GLYPHS or not axes
-    dense = dense and not area.look.ascii and area.look.depth != "none"
+    dense = len(raster.owner) > MOST_GLYPHS and _has_dots(area)
+    many = len(raster.owner) > MOST_NAMED
     if dense:  # Marks must not vanish under a crowd, nor a few rows under marks.
         behind = list(filter(is_background, moment.marks))
     else:
@@ -93,34 +93,41 @@ def draw_points(canvas: Canvas, scene: Scene, moment: Moment, axes: bool = True)
     for mark in behind:
         draw_mark(plot, mark, moment, projection)
     _draw_rows(area, raster, moment, dense)
-    for mark in moment.marks if dense else ():
-        if not is_background(mark):
+    for mark in moment.marks:
+        if not is_background(mark) and (dense or (isinstance(mark, Spots) and many)):
             draw_mark(plot, mark, moment, projection)
     named = _pick_out(area, raster, scene, moment)
     _draw_centres(plot, moment, projection)
     if scene.cursor:
         area.write(*plot.cell(*scene.cursor), "┼", ACCENT | BOLD | REVERSE)
-    if axes:
-        _name_rows(area, raster, moment, named)
-        across, up = (shortened(area.look.word(each), area.width // 3) for each in projection.names)
-        if across:
-            canvas.write(
-                canvas.width - width_of(across) - 1, canvas.height - 2, f" {across}", MUTED
-            )
-        if up and _free(area, 0, 0, width_of(up) + 1):
-            area.write(0, 0, up, MUTED)
+    _name_rows(area, raster, moment, named)
+    across, up = (shortened(area.look.word(each), area.width // 3) for each in projection.names)
+    if across:
+        canvas.write(canvas.width - width_of(across) - 1, canvas.height - 2, f" {across}", MUTED)
+    free = (y for y in range(area.height // 2) if _free(area, 0, y, width_of(up) + 1))
+    area.write(0, next(free, -1), up, MUTED)
     if _shaded(scene, moment):
         _shade(plot, moment, projection)
 
 
-def _draw_rows(area: Canvas, raster: Raster, moment: Moment, dense: bool) -> None:
-    colours, state = moment.colours, moment.state
+def _has_dots(area: Canvas) -> bool:
+    """Whether a crowd can be drawn in braille, where only colour tells clusters apart."""
+    return not area.look.ascii and area.look.depth != "none"
+
+
+def draw_crowd(area: Canvas, raster: Raster, colours: Ints, dense: bool) -> None:
+    """Each cell that holds rows, as the cluster that most of them are in."""
     kinds = int(colours.max(initial=0)) + 1
     if kinds > DISTINCT:
         colours, kinds = np.where(colours < 0, colours, colours % DISTINCT), DISTINCT
     kind = raster.commonest(colours - UNASSIGNED, kinds - UNASSIGNED)
-    area.chars[raster.cells] = raster.braille if dense else _GLYPHS[kind]
+    area.chars[raster.cells] = raster.braille if dense and _has_dots(area) else _GLYPHS[kind]
     area.styles[raster.cells] = _INKS[kind]
+
+
+def _draw_rows(area: Canvas, raster: Raster, moment: Moment, dense: bool) -> None:
+    colours, state = moment.colours, moment.state
+    draw_crowd(area, raster, colours, dense)
     for glyph, _, members in _roles(moment):
         if glyph and (not dense or np.count_nonzero(members) <= MOST_GLYPHS // 4):
             area.chars[raster.cells_of(np.flatnonzero(members))] = ord(glyph)

@@ -8,6 +8,7 @@ import numpy as np
 from clustep.core.arrays import Floats
 from clustep.core.changes import Coordinates
 from clustep.core.run import Setup
+from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.views.plot import Limits
 
@@ -40,10 +41,29 @@ class Projection:
 
 @lru_cache(4)
 def project(setup: Setup, space: Coordinates, axes: tuple[int, int] | None = None) -> Projection:
+    # Typed centres may lie beyond the rows, and the axes must not move for them.
+    typed = [
+        each.argument(value, setup.data)
+        for each in setup.algorithm.parameters
+        if each.kind == "points" and (value := setup.parameters.get(each.name)) is not None
+    ]
+    if setup.data.kind == "distances" and not space.embedded:
+        return project_table(setup.data)
+    return _flattened(space, axes, [] if space.embedded else typed)
+
+
+@lru_cache(32)
+def project_table(data: Table) -> Projection:
+    if data.kind == "distances":
+        return _classical_scaling(data.values)
+    return _flattened(Coordinates(data.values, data.columns, embedded=False), None, [])
+
+
+def _flattened(
+    space: Coordinates, axes: tuple[int, int] | None, beyond: list[Floats]
+) -> Projection:
     """Two chosen columns, all of them if they are few, or else the first principal components."""
     points, width = space.points, space.points.shape[1]
-    if setup.data.kind == "distances" and not space.embedded:
-        return _classical_scaling(setup.data.values)
     caveat = say("distances use all {n} columns", n=width) if width > 2 else ""
     if axes is not None and (space.embedded or max(axes) >= width):
         axes = None
@@ -61,14 +81,8 @@ def project(setup: Setup, space: Coordinates, axes: tuple[int, int] | None = Non
         basis[chosen, range(len(chosen))] = 1
         names = (space.columns[chosen[0]], space.columns[chosen[-1]] if width > 1 else "")
         caption = say("2 of {n} columns", n=width) if width > 2 else ""
-    # Typed centres may lie beyond the rows, and the axes must not move for them.
-    typed = [
-        each.argument(value, setup.data)
-        for each in setup.algorithm.parameters
-        if each.kind == "points" and (value := setup.parameters.get(each.name)) is not None
-    ]
     plane = (points - origin) @ basis
-    others = [] if space.embedded else [(each - origin) @ basis for each in typed]
+    others = [(each - origin) @ basis for each in beyond]
     extent = extent_of(np.concatenate([plane, *others]))
     upright = axes is not None or width <= 2
     return Projection(plane, extent, names, origin, basis, upright, caption, caveat)

@@ -56,11 +56,15 @@ class Scene:
     asking: Asking | None = None
     remarks: Sequence[tuple[Text, int]] = ()
     """Styled lines above the arithmetic, such as the verdict on an answer."""
+    notice: tuple[Text, int] | None = None
+    """The app's word to this reader alone, which a class is not shown."""
     narration: Narration | None = None
     other: "Scene | None" = None
     """A second run, shown beside this one."""
     label: Text = ""
     """What tells this run from the one beside it."""
+    place: tuple[int, int] | None = None
+    """The position among the pairs of steps of two runs, and their number."""
     recolour: Mapping[int, int] = field(default_factory=dict)
     status: tuple[Text, int] = ("", PLAIN)
     """A styled message at the end of the timeline."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clustep.core.text import say
 from clustep.views.bars import draw_heading, draw_keys, draw_timeline
+from clustep.views.boards import Board, draw_board
 from clustep.views.canvas import Canvas, Span, shortened, spans_width, width_of
 from clustep.views.look import ACCENT, BOLD, MUTED, Look
 from clustep.views.moment import Moment, moment_of
@@ -26,17 +27,28 @@ class Tabs:
     front: str
 
 
-def draw(scene: Scene, width: int, height: int, look: Look) -> Canvas:
+def draw(picture: Scene | Board, width: int, height: int, look: Look) -> Canvas:
     canvas = Canvas.blank(width, height, look)
-    if width < SMALLEST[0] or height < SMALLEST[1]:
-        canvas.write(0, height // 2, look.word(say("Make the window larger.")))
-        return canvas
+    draw_on(canvas, picture)
+    return canvas
+
+
+def draw_on(canvas: Canvas, picture: Scene | Board) -> None:
+    if canvas.width < SMALLEST[0] or canvas.height < SMALLEST[1]:
+        canvas.write(0, canvas.height // 2, canvas.look.word(say("Make the window larger.")))
+    elif isinstance(picture, Board):
+        draw_board(canvas, picture)
+    else:
+        _draw_scene(canvas, picture)
+
+
+def _draw_scene(canvas: Canvas, scene: Scene) -> None:
     moment = moment_of(scene)
-    heading, body, timeline, keys = canvas.stacked(1, height - 3, 1)
+    heading, body, timeline, keys = canvas.stacked(1, canvas.height - 3, 1)
     if scene.narration:
         body = _narrated(body, scene.narration)
     if scene.other:
-        for half, each in zip(body.beside(width // 2), (scene, scene.other)):
+        for half, each in zip(body.beside(body.width // 2), (scene, scene.other)):
             _draw_half(half, each, scene.tab)
     elif scene.zoom:
         _draw_zoomed(body, scene, moment)
@@ -47,7 +59,6 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> Canvas:
     draw_heading(heading, scene, moment)
     draw_timeline(timeline, scene)
     draw_keys(keys, scene.keys)
-    return canvas
 
 
 def _narrated(body: Canvas, narration: Narration) -> Canvas:

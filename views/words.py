@@ -67,7 +67,7 @@ def why_panel(canvas: Canvas, scene: Scene, moment: Moment, with_line: bool = Fa
 
 def _why_lines(scene: Scene, moment: Moment, look: Look, width: int) -> list[Line]:
     run, working = moment.run, moment.working
-    said: list[tuple[Text, int]] = list(scene.remarks)
+    said: list[tuple[Text, int]] = [*filter(None, [scene.notice]), *scene.remarks]
     if run.problem and moment.index >= len(run) - 1:
         said.append((run.problem.text, BAD | BOLD))
     elif not moment.arrived:
@@ -90,7 +90,7 @@ def _question_lines(
     """The lines, and the (line, x, width) of each option among them."""
     question = asking.question
     places: dict[int, tuple[int, int, int]] = {}
-    said = [(question.prompt, BOLD), *scene.remarks]
+    said = [(question.prompt, BOLD), *filter(None, [scene.notice]), *scene.remarks]
     lines = [line for text, style in said for line in wrapped([(look.word(text), style)], width)]
     if not isinstance(question, Pick):
         return [*lines, [("› ", ACCENT), (asking.typed, BOLD), (" ", REVERSE)]], places

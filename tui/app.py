@@ -1,0 +1,219 @@
+"""The app: a stack of pages on one stage, and the dialogs that open over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.filter import LineFilter
+from textual.timer import Timer
+
+from clustep.core.errors import Problem
+from clustep.core.language import LANGUAGES
+from clustep.core.text import Text, say
+from clustep.tui.desk import Desk
+from clustep.tui.jobs import Job
+from clustep.tui.keys import dispatch, key, listing, pressed
+from clustep.tui.pages.page import HelpPage, Page
+from clustep.tui.stage import Stage
+from clustep.tui.theme import AsciiOnly, theme_of
+from clustep.views.canvas import Canvas
+from clustep.views.look import BAD, Depth, Look
+from clustep.views.screen import draw_on
+
+if TYPE_CHECKING:
+    from clustep.tui.dialogs import Dialog
+
+T = TypeVar("T")
+
+Opening = Callable[["Clustep"], None]
+"""What the app does first, such as to open a run."""
+
+
+class Clustep(App[None], inherit_bindings=False):
+    CSS_PATH = "clustep.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(self, desk: Desk, look: Look, opening: Opening | None = None, **options: Any):
+        from clustep.tui.pages.gallery import GalleryPage
+
+        super().__init__(**options)
+        self.desk, self._opening = desk, opening
+        self.pages: list[Page] = [GalleryPage(self)]
+        self.animation_level = "none"
+        self._stage = Stage(self)
+        self._canvas: Canvas | None = None
+        self._stale = True
+        self._alarm: Timer | None = None
+        self._mounting: Any = None
+        self.wear(replace(look, depth=self.colour_depth()))
+
+    def colour_depth(self) -> Depth:
+        system = "none" if self.no_color else self.console.color_system or "none"
+        return cast(Depth, system.replace("windows", "standard"))
+
+    def wear(self, look: Look) -> None:
+        self.look = look
+        self.register_theme(theme := theme_of(look))
+        self.theme = theme.name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[AsciiOnly()] * self.look.ascii]
+
+    def compose(self) -> ComposeResult:
+        yield self._stage
+
+    def on_mount(self) -> None:
+        self.set_interval(0.5, self._reload_plugins)
+        if opening := self._opening:
+            self.act(lambda: opening(self))
+
+    def on_unmount(self) -> None:
+        self.desk.close()
+
+    # Pages
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    def open(self, page: Page) -> None:
+        self.pages.append(page)
+
+    def back_to(self, page: Page) -> None:
+        while self.page is not page:
+            self.pages.pop().close()
+
+    def leave(self) -> None:
+        self.back_to(self.pages[max(0, len(self.pages) - 2)])
+
+    def paint(self, canvas: Canvas) -> None:
+        draw_on(canvas, self.page.picture())
+
+    @property
+    def canvas(self) -> Canvas:
+        """The screen as it now is. It is drawn when needed, so a burst of keys costs one."""
+        if self._canvas is None:
+            self._canvas = Canvas.blank(*self.size, self.look)
+            self.paint(self._canvas)
+        return self._canvas
+
+    def redraw(self) -> None:
+        self._canvas, self._stale = None, True
+        self.check_idle()
+
+    def on_idle(self) -> None:
+        if self._stale and self._stage.is_mounted:
+            self._stale = False
+            # Asked before drawing, so that work which ends meanwhile still gets its frame.
+            delay = self.page.wake_in()
+            self._stage.show(self.canvas)
+            if self._alarm:
+                self._alarm.stop()
+            self._alarm = None if delay is None else self.set_timer(delay, self._wake)
+
+    def _wake(self) -> None:
+        self.act(lambda: self.page.wake())
+
+    # Input
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and self._mounting:
+            await self._mounting  # or what is typed ahead of a dialog would be lost
+            self._mounting = None
+        if isinstance(event, events.Key) and event.key in ("ctrl+c", "ctrl+q"):
+            self.quit_app()
+        elif len(self.screen_stack) != 1:
+            await super().on_event(event)
+        elif isinstance(event, events.Key):
+            self.act(lambda: self.press_key(pressed(event.key, event.character)))
+        elif isinstance(event, events.Paste):
+            self.act(lambda: self.page.paste(event.text))
+        else:
+            await super().on_event(event)
+
+    def press_key(self, name: str) -> None:
+        self.page.notice = None
+        if not self.page.press(name):
+            dispatch(self, name)
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Do something to the page, and show what came of it."""
+        try:
+            action()
+        except Problem as problem:
+            self.page.tell(problem.text, BAD)
+        self.redraw()
+
+    def ask(self, dialog: "Dialog[T]", then: Callable[[T], object]) -> None:
+        """Open a dialog, and go on with its answer unless it is cancelled."""
+
+        def answered(answer: T | None) -> None:
+            if answer is not None:
+                self.act(lambda: then(answer))
+
+        self._mounting = self.push_screen(dialog, answered)
+
+    def attempt(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        failed: Callable[[Problem], object] | None = None,
+    ) -> None:
+        """Do `work` off this thread, showing its progress if it is slow, and then go on."""
+        job = self.desk.begin(work)
+
+        def ended(finished: bool | None) -> None:
+            if not finished:
+                job.stop()
+            else:
+                self.act(lambda: _conclude(job, then, failed))
+
+        if job.done():
+            ended(True)
+        else:
+            from clustep.tui.dialogs import Waiting
+
+            self._mounting = self.push_screen(Waiting(self.look, job), ended)
+
+    def _reload_plugins(self) -> None:
+        def reloaded(_: None) -> None:
+            for page in self.pages:
+                page.outdated = True
+
+        if len(self.screen_stack) == 1 and self.desk.plugins_changed():
+            self.attempt(self.desk.registry.reload, reloaded)
+
+    @key("L", say("English / 中文"))
+    def switch_language(self) -> None:
+        following = LANGUAGES.index(self.look.language) + 1
+        self.look = replace(self.look, language=LANGUAGES[following % len(LANGUAGES)])
+
+    @key("T", say("Light or dark theme"))
+    def switch_theme(self) -> None:
+        self.wear(replace(self.look, dark=not self.look.dark))
+
+    @key("?", say("This list of keys"), "? f1")
+    def show_help(self) -> None:
+        self.open(HelpPage(self, self.help()))
+
+    def help(self) -> list[tuple[str, Text]]:
+        return listing(self.page, self)
+
+    @key("q", say("Quit"))
+    def quit_app(self) -> None:
+        self.exit()
+
+
+def _conclude(
+    job: Job[T], then: Callable[[T], object], failed: Callable[[Problem], object] | None
+) -> None:
+    error = job.exception()
+    if error is None:
+        then(job.result())
+    elif isinstance(error, Problem):
+        if failed is None:
+            raise error
+        failed(error)

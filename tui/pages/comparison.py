@@ -1,0 +1,99 @@
+"""Two runs side by side, stepping together."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clustep.analysis.comparison import compare
+from clustep.analysis.recipe import USUAL_METRIC, Recipe
+from clustep.core.run import Run
+from clustep.core.text import Text, say
+from clustep.tui import variations
+from clustep.tui.desk import Desk
+from clustep.tui.keys import key
+from clustep.tui.pages.run import open_run
+from clustep.tui.pages.viewer import Viewer
+from clustep.tui.playhead import Paired
+from clustep.views.scene import Key
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+def choose_rival(app: "Clustep", recipe: Recipe, run: Run) -> None:
+    from clustep.tui import choices
+    from clustep.tui.dialogs import Menu
+
+    def against(other: Recipe) -> None:
+        open_comparison(app, recipe, other)
+
+    scaled = replace(recipe, scale="zscore" if recipe.scale == "none" else "none")
+    ways: dict[Text, Callable[[], None]] = {
+        say("another algorithm"): lambda: choices.choose_algorithm(app, recipe, against),
+        say("another metric"): lambda: choices.choose_metric(app, recipe, against),
+        choices.SCALES[scaled.scale]: lambda: against(scaled),
+        say("a random start"): lambda: against(variations.at_random(recipe, run)),
+        say("other options"): lambda: choices.choose_options(
+            app, recipe, choices.dropping_run(against)
+        ),
+    }
+    actions = {str(number): action for number, action in enumerate(ways.values())}
+    options = [(number, name, "") for number, name in zip(actions, ways)]
+    app.ask(Menu(app.look, say("Compare with"), options), lambda x: x in actions and actions[x]())
+
+
+def open_comparison(app: "Clustep", first: Recipe, second: Recipe) -> None:
+    app.attempt(
+        lambda: paired(app.desk, first, second),
+        lambda head: app.open(ComparisonPage(app, head, (first, second))),
+    )
+
+
+def paired(desk: Desk, first: Recipe, second: Recipe) -> Paired:
+    a, b = desk.finish(first), desk.finish(second)
+    return Paired(compare(a, b), (_label(first, second, a), _label(second, first, b)))
+
+
+def _label(mine: Recipe, other: Recipe, run: Run) -> Text:
+    """The algorithm, and whatever else tells `mine` from `other`, as it would be typed."""
+    own = {each.name: each for each in run.setup.algorithm.parameters}
+    values, others = _settings(mine), _settings(other)
+    flags = [
+        f"{name.replace('_', '-')} {own[name].typed(value) if name in own else value}"
+        for name, value in values.items()
+        if str(value) != str(others.get(name))
+    ]
+    return " · ".join([mine.algorithm, *flags])
+
+
+def _settings(recipe: Recipe) -> dict[str, object]:
+    usual = {"metric": recipe.metric or USUAL_METRIC, "scale": recipe.scale, "seed": recipe.seed}
+    return {**recipe.parameters, **usual}
+
+
+class ComparisonPage(Viewer):
+    head: Paired
+
+    def __init__(self, app: "Clustep", head: Paired, recipes: tuple[Recipe, Recipe]) -> None:
+        super().__init__(app, head)
+        self._recipes = recipes
+
+    def hints(self) -> list[Key]:
+        stepping, _, playing = super().hints()
+        ends = [("f", say("first difference")), ("End", say("results")), ("Tab", say("panel"))]
+        return [stepping, *ends, ("Esc", say("back")), playing]
+
+    @key("f", say("Where they first differ"))
+    def first_difference(self) -> None:
+        if (position := self.head.comparison.first_difference) is None:
+            self.tell(say("They have the same clusters at every step."))
+        else:
+            self.go(position)
+
+    def into(self) -> None:
+        self.tell(say("Press 1 or 2 to open one run alone, and go into its steps there."))
+
+    @key("1 2", say("Open the left or right run"), {"1": 0, "2": 1})
+    def open_side(self, side: int) -> None:
+        index = self.head.comparison.pairs[self.head.index][side]
+        open_run(self.app, self._recipes[side], path=[index])

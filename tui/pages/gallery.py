@@ -1,0 +1,89 @@
+"""The first page: examples to start with one key, and the ways to one's own data."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.run import Run
+from clustep.core.text import say
+from clustep.teaching.examples import Example, examples
+from clustep.tui.desk import Origin
+from clustep.tui.jobs import Job
+from clustep.tui.keys import key
+from clustep.tui.pages.page import HELP, ListPage
+from clustep.tui.pages.run import RunPage
+from clustep.views.boards import Board
+from clustep.views.gallery import Exhibit, draw_gallery
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+class GalleryPage(ListPage):
+    public = False
+
+    def __init__(self, app: "Clustep") -> None:
+        self._examples = examples(app.desk.registry)
+        super().__init__(app, len(self._examples))
+        self._previews: dict[int, Job[Run]] = {}
+
+    def _recipe(self, example: Example) -> Recipe:
+        return example.recipe(self.desk.load(Origin(example.data)))
+
+    def _preview(self) -> Job[Run]:
+        example = self._examples[self.position]
+        if self.position not in self._previews:
+            job = self.desk.begin(lambda: self.desk.finish(self._recipe(example)))
+            self._previews[self.position] = job
+        return self._previews[self.position]
+
+    def picture(self) -> Board:
+        job = self._preview()
+        body = partial(
+            draw_gallery,
+            exhibits=[Exhibit(x.algorithm, x.data, x.shows, x.fails) for x in self._examples],
+            at=self.position,
+            run=job.result() if job.done() and not job.exception() else None,
+            warnings=self.desk.failures(),
+        )
+        return self.board(
+            say("Step through clustering, one move at a time"),
+            body,
+            ("Enter", say("start")),
+            ("↑↓", say("choose")),
+            ("l", say("lessons")),
+            ("d", say("your data")),
+            ("L", say("中文")),
+            ("q", say("quit")),
+            HELP,
+        )
+
+    def wake_in(self) -> float | None:
+        return None if self._preview().done() else 0.1
+
+    def choose(self) -> None:
+        example = self._examples[self.position]
+
+        def started() -> RunPage:
+            recipe = self._recipe(example)
+            return RunPage(self.app, recipe, self.desk.start(recipe), Origin(example.data))
+
+        self.app.attempt(started, self.app.open)
+
+    @key("l", say("Play a lesson"))
+    def choose_lesson(self) -> None:
+        from clustep.tui.pages.lesson import choose_lesson
+
+        choose_lesson(self.app)
+
+    @key("d", say("Open or paste your own data"))
+    def choose_data(self) -> None:
+        from clustep.tui.sources import choose_data
+
+        choose_data(self.app)
+
+    @key("e", say("Draw points on an empty canvas"))
+    def open_canvas(self) -> None:
+        from clustep.tui.sources import open_canvas
+
+        open_canvas(self.app)

@@ -1,0 +1,107 @@
+"""The pages that judge a recipe: its scores, the choice of k, and its many starts."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clustep.analysis.choosing import Candidate, choose_k, favourite
+from clustep.analysis.recipe import Recipe
+from clustep.analysis.scores import Scores, judge
+from clustep.analysis.starts import Outcome, try_starts
+from clustep.core.run import Run
+from clustep.core.text import Text, joined, say
+from clustep.tui.desk import Origin
+from clustep.tui.pages.page import BACK, HELP, ListPage
+from clustep.tui.pages.run import open_run
+from clustep.tui.playhead import LAST
+from clustep.views.boards import Board
+from clustep.views.judging import draw_candidates, draw_outcomes, draw_scores
+from clustep.views.worked import headline
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+def _title(what: Text, recipe: Recipe) -> Text:
+    return joined(" · ", filter(None, [what, recipe.algorithm, recipe.table.title]))
+
+
+def open_scores(app: "Clustep", run: Run) -> None:
+    app.attempt(lambda: ScoresPage(app, run, judge(run)), app.open)
+
+
+class ScoresPage(ListPage):
+    def __init__(self, app: "Clustep", run: Run, scores: Scores) -> None:
+        self._run, self._scores, self._points = run, scores, scores.point_sheet()
+        super().__init__(app, len(self._points.rows) if self._points else 0)
+
+    def picture(self) -> Board:
+        body = partial(
+            draw_scores, run=self._run, scores=self._scores, rows=self._points, at=self.position
+        )
+        title = joined(" · ", [say("Scores"), headline(self._run.setup)])
+        return self.board(title, body, ("↑↓", say("row")), BACK, HELP)
+
+
+def open_candidates(app: "Clustep", recipe: Recipe, origin: Origin | None = None) -> None:
+    app.attempt(
+        lambda: choose_k(recipe, app.desk.registry),
+        lambda found: app.open(CandidatesPage(app, found, origin)),
+    )
+
+
+class CandidatesPage(ListPage):
+    def __init__(self, app: "Clustep", found: Sequence[Candidate], origin: Origin | None) -> None:
+        super().__init__(app, len(found), found.index(favourite(found) or found[0]))
+        self._found, self._origin = found, origin
+
+    def picture(self) -> Board:
+        body = partial(draw_candidates, candidates=self._found, at=self.position)
+        title = _title(say("Choosing k"), self._found[0].recipe)
+        return self.board(title, body, ("↑↓", "k"), ("Enter", say("open this run")), BACK, HELP)
+
+    def choose(self) -> None:
+        open_run(self.app, self._found[self.position].recipe, self._origin, [LAST])
+
+
+def open_starts(app: "Clustep", recipe: Recipe, origin: Origin | None = None) -> None:
+    app.attempt(
+        lambda: try_starts(recipe, app.desk.registry),
+        lambda found: app.open(StartsPage(app, found, origin)),
+    )
+
+
+class StartsPage(ListPage):
+    """The list is of outcomes; left and right choose among the starts of one."""
+
+    def __init__(self, app: "Clustep", found: Sequence[Outcome], origin: Origin | None) -> None:
+        super().__init__(app, len(found))
+        self._found, self._origin, self._turns = found, origin, 0
+
+    @property
+    def _start(self) -> int:
+        return self._turns % len(self._found[self.position].starts)
+
+    def picture(self) -> Board:
+        return self.board(
+            _title(say("Starts"), self._found[0].starts[0].recipe),
+            partial(draw_outcomes, outcomes=self._found, at=self.position, start=self._start),
+            ("↑↓", say("outcome")),
+            ("←→", say("start")),
+            ("Enter", say("open this run")),
+            BACK,
+            HELP,
+        )
+
+    def press(self, name: str) -> bool:
+        if name in ("left", "right"):
+            self._turns += 1 if name == "right" else -1
+            return True
+        return super().press(name)
+
+    def move(self, by: int) -> None:
+        self._turns = 0
+        super().move(by)
+
+    def choose(self) -> None:
+        open_run(self.app, self._found[self.position].starts[self._start].recipe, self._origin)

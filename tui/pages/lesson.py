@@ -1,0 +1,183 @@
+"""Playing a lesson: narrated stops in runs, with questions on the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.run import Run
+from clustep.core.text import Text, render, say
+from clustep.teaching.lesson import Lesson, Stop, bundled_lesson, bundled_lessons
+from clustep.tui.desk import Desk, Origin
+from clustep.tui.keys import key
+from clustep.tui.pages.comparison import paired
+from clustep.tui.pages.run import RunPage, open_run
+from clustep.tui.pages.viewer import View
+from clustep.tui.playhead import Paired, Playhead
+from clustep.views.look import ACCENT, BOLD
+from clustep.views.scene import Key, Narration, Scene
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+@dataclass(frozen=True)
+class Place:
+    """A stop, found in its run."""
+
+    stop: Stop
+    head: Playhead
+    path: tuple[int, ...]
+
+
+def choose_lesson(app: "Clustep") -> None:
+    from clustep.tui.dialogs import Menu
+
+    def chosen(name: str) -> None:
+        app.attempt(lambda: bundled_lesson(name, app.desk.registry), lambda x: open_lesson(app, x))
+
+    titles = enumerate(bundled_lessons().items(), 1)
+    options = [(name, f"{n:2} {app.look.word(title)}", "") for n, (name, title) in titles]
+    app.ask(Menu(app.look, say("Lessons"), options), chosen)
+
+
+def open_lesson(app: "Clustep", lesson: Lesson) -> None:
+    def found(places: list[Place]) -> None:
+        stop = places[0].stop
+        if len(places) == 1 and not (stop.narration("en") or stop.questions or stop.versus):
+            open_run(app, stop.recipe, path=places[0].path)  # It is a saved run.
+        else:
+            app.open(LessonPage(app, lesson, places))
+
+    app.attempt(lambda: _places(app.desk, lesson), found)
+
+
+def _places(desk: Desk, lesson: Lesson) -> list[Place]:
+    """All are found now, so that a wrong step is refused before the class and not during it."""
+    heads: dict[tuple[int, int], Playhead] = {}
+    places = []
+    for stop in lesson.stops:
+        runs = id(stop.recipe), id(stop.versus)
+        if runs not in heads and stop.versus:
+            heads[runs] = paired(desk, stop.recipe, stop.versus)
+        elif runs not in heads:
+            heads[runs] = Playhead(desk.finish(stop.recipe), desk.compute)
+        head = heads[runs]
+        path = stop.path(head.whole)
+        shown = (head.position_of(path[0]),) if isinstance(head, Paired) else path
+        places.append(Place(stop, head, shown))
+    return places
+
+
+class LessonPage(RunPage):
+    def __init__(self, app: "Clustep", lesson: Lesson, places: Sequence[Place]) -> None:
+        super().__init__(app, places[0].stop.recipe, places[0].head.whole)
+        self._lesson, self._places = lesson, places
+        self._arrive(0)
+
+    def _arrive(self, number: int) -> None:
+        place = self._places[number]
+        self._number, self._asked, self._over, self._walking = number, False, False, False
+        self.head, self.recipe = place.head, place.stop.recipe
+        self.origin, self.view = Origin(self.recipe.table), View(tab=place.stop.panel or "")
+        self.head.seek(place.path)
+        self.moved()
+
+    @property
+    def _next(self) -> Place | None:
+        return next(iter(self._places[self._number + 1 :]), None)
+
+    def picture(self) -> Scene:
+        scene, title = super().picture(), self._lesson.title
+        if self._walking:  # The narration ahead would give the answers away.
+            return replace(scene, blind=True)
+        narration = Narration(
+            lambda language: render(title, language),
+            self._places[self._number].stop.narration,
+            f"{self._number + 1}/{len(self._places)}",
+        )
+        following = self._next
+        blind = scene.blind or bool(
+            following and following.stop.predict and following.head is self.head
+        )
+        return replace(scene, narration=narration, blind=blind)
+
+    def hints(self) -> list[Key]:
+        if self.view.selected is not None:
+            return super().hints()
+        going = ("Enter", say("leave") if self._over else say("continue"))
+        return [going, ("b", say("previous stop")), *super().hints()]
+
+    def remarks(self) -> list[tuple[Text, int]]:
+        if not self._over:
+            return super().remarks()
+        score = [self.quiz.score.text] if self.quiz.score.asked else []
+        return [(each, ACCENT | BOLD) for each in (say("That is the end of the lesson."), *score)]
+
+    def adopt(
+        self, recipe: Recipe, run: Run, path: Sequence[int] = (), origin: Origin | None = None
+    ) -> None:
+        """The lesson stays as it is, under the changed run."""
+        self.app.back_to(self)
+        self.app.open(page := RunPage(self.app, recipe, run, origin))
+        page.head.seek(path)
+
+    def wake(self) -> None:
+        self.outdated = False
+        super().wake()
+
+    def ask_about_step(self) -> bool:
+        return not isinstance(self.head, Paired) and super().ask_about_step()
+
+    def advance(self, by: int) -> None:
+        following = self._next
+        if by > 0 and (self._walking or self.head.at_end):
+            return self.go_on()
+        super().advance(by)
+        here = following and following.head is self.head and following.path == self.head.path
+        if here and by > 0 and not self.quiz.asking:
+            self._arrive(self._number + 1)
+        return None
+
+    def pick_start(self) -> None:
+        return self.go_on() if self.view.selected is None else super().pick_start()
+
+    @key("n", say("Continue the lesson, as Enter"))
+    def go_on(self) -> None:
+        stop, following = self._places[self._number].stop, self._next
+        if not self._asked:
+            self._asked = True
+            if self.quiz.pose(stop.questions, self._number, ahead=False):
+                return
+        if following is None:
+            self._over = not self._over
+            if not self._over:
+                self.app.leave()
+        elif not (following.stop.predict and self._walk_towards(following)):
+            self._arrive(self._number + 1)
+
+    def _walk_towards(self, place: Place) -> bool:
+        """Go on to the next step that has a question, and say whether there is one."""
+        if place.head is not self.head:
+            self.head, self.recipe, self.view = place.head, place.stop.recipe, View()
+            self.head.seek([0])
+        self._walking = True
+        while (before := self.head.path) < place.path:
+            if before == place.path[: len(before)]:
+                self.head.into()
+            else:
+                self.head.step(1)
+            if self.head.path == before:
+                break
+            self.moved()
+            hidden = (
+                self.head.path != place.path[: len(self.head.path)] or self.head.path == place.path
+            )
+            if hidden and len(self.head.path) >= len(before) and self.ask_about_step():
+                return True
+        return False
+
+    @key("b", say("Back to the previous stop"), "b backspace")
+    def go_back(self) -> None:
+        here = self.head.path == self._places[self._number].path and not self._walking
+        self._arrive(max(0, self._number - here))

@@ -1,0 +1,56 @@
+"""Every method's result on the same data, each shown as soon as it is ready."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clustep.analysis.overview import Entry, overview
+from clustep.analysis.recipe import Recipe
+from clustep.core.text import joined, say
+from clustep.tui.desk import Origin
+from clustep.tui.pages.page import BACK, HELP, ListPage
+from clustep.tui.pages.run import open_run
+from clustep.views.boards import Board
+from clustep.views.look import BAD
+from clustep.views.thumbnails import Tiles, draw_overview
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+class OverviewPage(ListPage):
+    def __init__(self, app: "Clustep", recipe: Recipe, origin: Origin | None = None) -> None:
+        registry = app.desk.registry
+        names = list(dict.fromkeys([recipe.algorithm, *registry.algorithms]))
+        super().__init__(app, len(names))
+        self._names, self._title, self._origin = names, recipe.table.title, origin
+        self._entries: list[Entry] = []
+        self._job = self.desk.begin(lambda: self._entries.extend(overview(recipe, registry)))
+
+    def picture(self) -> Board:
+        return self.board(
+            joined(" · ", filter(None, [say("Every method"), self._title])),
+            partial(draw_overview, names=self._names, entries=self._entries[:], at=self.position),
+            ("←→", say("choose")),
+            ("Enter", say("open this run")),
+            BACK,
+            HELP,
+        )
+
+    def wake_in(self) -> float | None:
+        return None if self._job.done() else 0.2
+
+    def close(self) -> None:
+        self._job.stop()
+
+    def press(self, name: str) -> bool:
+        for _, tiles in self.drawn(Tiles) if name in ("up", "down") else ():
+            self.move(tiles.across if name == "down" else -tiles.across)
+            return True
+        return super().press(name)
+
+    def choose(self) -> None:
+        for entry in self._entries[self.position : self.position + 1]:
+            if entry.problem:
+                self.tell(entry.problem.text, BAD)
+            else:
+                open_run(self.app, entry.recipe, self._origin)

@@ -1,0 +1,132 @@
+"""What every page does, and the simplest two: a list to choose from, and the help."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from clustep.core.text import Text, say
+from clustep.tui.keys import dispatch, key, named
+from clustep.views.bars import Key
+from clustep.views.boards import Board, Item, draw_help
+from clustep.views.canvas import Box, Painter
+from clustep.views.look import ACCENT
+from clustep.views.scene import Key
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+T = TypeVar("T")
+
+BACK, HELP = ("Esc", say("back")), ("?", say("help"))
+
+
+class Page:
+    public = True
+    """Whether a class that follows the teacher is shown this page."""
+
+    def __init__(self, app: "Clustep") -> None:
+        self.app, self.desk = app, app.desk
+        self.notice: tuple[Text, int] | None = None
+        """Shown until the next key."""
+        self.outdated = False
+        """Whether plugins were reloaded since this page was made."""
+
+    def picture(self) -> Scene | Board:
+        """The page as it now is, for any size and look. Later keys must not change it."""
+        raise NotImplementedError
+
+    def board(self, title: Text, body: Painter, *keys: Key) -> Board:
+        return Board(title, body, keys, self.notice)
+
+    def tell(self, text: Text, style: int = ACCENT) -> None:
+        self.notice = text, style
+
+    def press(self, name: str) -> bool:
+        return dispatch(self, name)
+
+    def wake_in(self) -> float | None:
+        """The seconds until `wake` is due, if the page has anything to do without a key."""
+        return None
+
+    def wake(self) -> None:
+        """Go on with what needs no key."""
+
+    def close(self) -> None:
+        """Stop what is still being computed."""
+
+    def paste(self, text: str) -> None:
+        from clustep.tui.sources import open_pasted
+
+        open_pasted(self.app, text)
+
+    def drawn(self, kind: type[T], at: tuple[int, int] | None = None) -> Iterator[tuple[Box, T]]:
+        """What of this kind is on the screen, or under one cell of it."""
+        for box, what in self.app.canvas.targets:
+            if isinstance(what, kind) and (at is None or box.holds(*at)):
+                yield box, what
+
+    def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
+        self.notice = None
+        self.click(end)
+
+    def click(self, at: tuple[int, int]) -> None:
+        for _, hint in self.drawn(KeyHint, at):
+            self.app.press_key(named(hint.key))
+
+    def wheel(self, x: int, y: int, by: int) -> None:
+        self.press("down" if by > 0 else "up")
+
+    @key("Esc", say("Cancel, or go back"))
+    def escape(self) -> None:
+        self.app.leave()
+
+
+class ListPage(Page):
+    """One of `count` items is current."""
+
+    def __init__(self, app: "Clustep", count: int, position: int = 0) -> None:
+        super().__init__(app)
+        self.count, self.position = count, position
+
+    @key("↑ ↓", say("Move in the list"), {"up": -1, "down": 1, "left": -1, "right": 1})
+    def move(self, by: int) -> None:
+        self.position = max(0, min(self.position + by, self.count - 1))
+
+    @key("PgUp PgDn", say("Move ten at a time"), {"pageup": -10, "pagedown": 10})
+    def leap(self, by: int) -> None:
+        self.move(by)
+
+    @key("Home End", say("First or last"), {"home": -1, "end": 1})
+    def jump(self, by: int) -> None:
+        self.move(by * self.count)
+
+    @key("Enter", say("Open it"))
+    def choose(self) -> None:
+        """Act on the current item."""
+
+    def click(self, at: tuple[int, int]) -> None:
+        for _, item in self.drawn(Item, at):
+            again, self.position = item.position == self.position, item.position
+            return self.choose() if again else None
+        return super().click(at)
+
+
+class HelpPage(Page):
+    public = False
+
+    def __init__(self, app: "Clustep", keys: Sequence[Key]) -> None:
+        super().__init__(app)
+        self._keys, self._skipped = keys, 0
+
+    def picture(self) -> Board:
+        body = partial(draw_help, keys=self._keys, skipped=self._skipped)
+        return self.board(say("Keys"), body, ("↑↓", say("scroll")), BACK)
+
+    def press(self, name: str) -> bool:
+        if name in ("up", "down"):
+            self._skipped = max(0, min(self._skipped + 2 * (name == "down") - 1, len(self._keys)))
+        elif name in ("L", "T"):
+            return False
+        else:
+            self.app.leave()
+        return True

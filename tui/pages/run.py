@@ -1,0 +1,244 @@
+"""A run that the reader can change, judge, compare and keep."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.errors import Problem, Refusal
+from clustep.core.run import Run
+from clustep.core.text import say, sentences
+from clustep.tui import variations
+from clustep.tui.desk import Origin
+from clustep.tui.keys import key
+from clustep.tui.pages.viewer import View, Viewer
+from clustep.tui.playhead import LAST, Playhead
+from clustep.views.look import BAD, GOOD, MUTED
+from clustep.views.scene import Key, Scene
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+
+def open_run(
+    app: "Clustep", recipe: Recipe, origin: Origin | None = None, path: Sequence[int] = ()
+) -> None:
+    def started(run: Run) -> None:
+        app.open(page := RunPage(app, recipe, run, origin))
+        page.head.seek(path)
+
+    app.attempt(lambda: app.desk.start(recipe), started)
+
+
+class RunPage(Viewer):
+    """The pages and dialogs that its keys open are imported when first needed."""
+
+    def __init__(
+        self, app: "Clustep", recipe: Recipe, run: Run, origin: Origin | None = None
+    ) -> None:
+        super().__init__(app, Playhead(run, app.desk.compute))
+        self.recipe, self.origin = recipe, origin or Origin(recipe.table)
+        self._starts: list[int] = []
+
+    def picture(self) -> Scene:
+        scene = super().picture()
+        if self.head.path == (0,) and not scene.notice and (failures := self.desk.failures()):
+            scene = replace(scene, notice=(sentences(*failures), MUTED))
+        return replace(scene, flagged=tuple(self._starts)) if self._starts else scene
+
+    def hints(self) -> list[Key]:
+        if self.view.selected is not None:
+            start = [("Enter", say("start a centre here"))] * self._takes_start()
+            return [(".", say("next point")), *start, ("Esc", say("done")), *super().hints()]
+        ending = [("j", say("judge")), ("E", say("export"))] * self.head.at_end
+        changing = [("a", say("algorithm")), ("o", say("options")), ("d", say("data"))]
+        others = [("m", say("metric")), ("c", say("compare")), ("Esc", say("back"))]
+        return [*super().hints(), *ending, ("p", say("predict")), *changing, *others]
+
+    def wake_in(self) -> float | None:
+        return 0.001 if self.outdated else super().wake_in()
+
+    def wake(self) -> None:
+        if self.outdated:
+            self.outdated = False
+            failures = [Problem(text) for text in self.desk.failures()]
+
+            def failed(problem: Problem) -> None:
+                self.tell((failures or [problem])[0].text, BAD)
+
+            self.change(self.recipe, self.head.wanted_path, failed=failed)
+            self.notice = self.notice or (say("Plugins reloaded."), GOOD)
+        super().wake()
+
+    def change(
+        self,
+        recipe: Recipe,
+        path: Sequence[int] = (),
+        origin: Origin | None = None,
+        failed: Callable[[Problem], object] | None = None,
+    ) -> None:
+        """Show another run in place of this one, unless it is refused."""
+        self.app.attempt(
+            lambda: self.desk.start(recipe),
+            lambda run: self.adopt(recipe, run, path, origin),
+            failed,
+        )
+
+    def adopt(
+        self, recipe: Recipe, run: Run, path: Sequence[int] = (), origin: Origin | None = None
+    ) -> None:
+        self.app.back_to(self)
+        self.head.cancel()
+        if recipe.table is not self.recipe.table:
+            self.view, self.origin = View(), origin or Origin(recipe.table)
+        self.recipe, self._starts = recipe, []
+        self.head = Playhead(run, self.desk.compute)
+        self.head.seek(path)
+        self.moved()
+
+    def finished(self) -> Run:
+        run = self.head.whole
+        if not run.done:
+            raise Refusal(say("The run is still being computed. Wait, or press Esc to cancel."))
+        if run.cancelled:
+            raise Refusal(say("The run was cancelled. Press o and Enter to run it again."))
+        return run.finished()
+
+    @key("p", say("Predict each step first"))
+    def predict(self) -> None:
+        self.predicting = not self.predicting
+        self.quiz.clear()
+        if self.predicting:
+            self.tell(say("Predict mode: press →, and answer before each step is shown."))
+        else:
+            self.tell(self.quiz.score.text)
+
+    @key("a", say("Change the algorithm"))
+    def choose_algorithm(self) -> None:
+        from clustep.tui.choices import choose_algorithm
+
+        choose_algorithm(self.app, self.recipe, self.change)
+
+    @key("m", say("Change the metric"))
+    def choose_metric(self) -> None:
+        from clustep.tui.choices import choose_metric
+
+        choose_metric(self.app, self.recipe, self.change)
+
+    @key("o", say("Options: k, start, scaling"))
+    def choose_options(self) -> None:
+        from clustep.tui.choices import choose_options
+
+        choose_options(self.app, self.recipe, self.adopt)
+
+    @key("r", say("Draw a new random start"))
+    def restart(self) -> None:
+        self.change(variations.at_random(self.recipe, self.head.whole))
+
+    @key("Enter", say("Start a centre at the point"))
+    def pick_start(self) -> None:
+        row, run = self.view.selected, self.head.whole
+        if row is None:
+            return self.step(1)
+        if not self._takes_start():
+            raise Refusal(say("This algorithm does not start from chosen points."))
+        self._starts = [
+            each for each in (*self._starts, row) if each != row or row not in self._starts
+        ]
+        wanted = variations.cluster_count(run)
+        if len(self._starts) < wanted:
+            return self.tell(
+                say("{n} of {k} starting points picked.", n=len(self._starts), k=wanted)
+            )
+        rows, self._starts, self.view.selected = self._starts, [], None
+        return self.change(variations.from_rows(self.recipe, run, rows))
+
+    def _takes_start(self) -> bool:
+        return variations.start_parameter(self.head.whole) is not None
+
+    def clicked_row(self, row: int | None) -> None:
+        if row is not None and row == self.view.selected and self._takes_start():
+            self.pick_start()
+        else:
+            self.select(row)
+
+    @key("[ ]", say("Lower or raise k, or the cut"), {"[": -1, "]": 1, "【": -1, "】": 1})
+    def change_k(self, by: int) -> None:
+        run = self.head.whole
+        if not run.setup.algorithm.parameter("k"):
+            raise Refusal(say("This algorithm has no k. Press o for its options."))
+        state = run.state(self.head.path[0]) if len(run) else run.result
+        k = state.count if state.tree is not None else variations.cluster_count(run)
+        at_end = self.head.at_end or state.tree is not None
+        self.change(self.recipe.with_k(run.setup.algorithm, k + by), [LAST] if at_end else ())
+
+    @key("w", say("Go on to the whole tree"))
+    def whole_tree(self) -> None:
+        run = self.finished()
+        if run.result.tree is None:
+            raise Refusal(say("This algorithm builds no tree."))
+        self.change(self.recipe.with_k(run.setup.algorithm, None), self.head.path[:1])
+
+    @key("d", say("Change the data"))
+    def choose_data(self) -> None:
+        from clustep.tui.sources import choose_data
+
+        choose_data(self.app)
+
+    @key("t", say("See how the table was read"))
+    def show_table(self) -> None:
+        from clustep.tui.pages.table import TablePage
+
+        self.app.open(TablePage(self.app, self.origin, self.recipe.table))
+
+    @key("e", say("Add, move or delete points"))
+    def edit_points(self) -> None:
+        from clustep.tui.pages.editor import open_editor
+
+        open_editor(self.app, self.recipe, self.view.axes)
+
+    @key("j", say("Judge the clusters"))
+    def judge(self) -> None:
+        from clustep.tui.pages.judging import open_scores
+
+        open_scores(self.app, self.finished())
+
+    @key("k", say("Choose k: elbow, silhouette"))
+    def choose_k(self) -> None:
+        from clustep.tui.pages.judging import open_candidates
+
+        open_candidates(self.app, self.recipe, self.origin)
+
+    @key("s", say("Try many starts"))
+    def try_starts(self) -> None:
+        from clustep.tui.pages.judging import open_starts
+
+        open_starts(self.app, self.recipe, self.origin)
+
+    @key("c", say("Compare with another run"))
+    def compare(self) -> None:
+        from clustep.tui.pages.comparison import choose_rival
+
+        choose_rival(self.app, self.recipe, self.head.whole)
+
+    @key("A", say("See every method's result"))
+    def overview(self) -> None:
+        from clustep.tui.pages.overview import OverviewPage
+
+        self.app.open(OverviewPage(self.app, self.recipe, self.origin))
+
+    @key("E", say("Export a report or table"), "E ctrl+e")
+    def export(self) -> None:
+        from clustep.tui.keeping import export
+
+        export(self.app, self.finished(), self.head.path[0])
+
+    @key("S", say("Save the run and its step"), "S ctrl+s")
+    def save(self) -> None:
+        from clustep.tui.keeping import save
+
+        save(self.app, self.recipe, self.head.whole, self.head.scene().path)
+
+    def escape(self) -> None:
+        self._starts = []
+        super().escape()

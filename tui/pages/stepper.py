@@ -1,0 +1,172 @@
+"""Stepping through a run, forward, back and into, and predicting the steps."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clustep.core.errors import Refusal
+from clustep.core.text import Text, say
+from clustep.tui.answering import Quiz, answer_hints
+from clustep.tui.keys import key
+from clustep.tui.pages.page import HELP, Page
+from clustep.tui.playhead import LAST, Playhead
+from clustep.views.bars import Timeline
+from clustep.views.look import ACCENT, BOLD, PLAIN
+from clustep.views.scene import Key, Scene
+from clustep.views.words import Option
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
+
+
+class Stepper(Page):
+    def __init__(self, app: "Clustep", head: Playhead) -> None:
+        super().__init__(app)
+        self.head, self.quiz = head, Quiz()
+        self.predicting = False
+        self._speed: float = 1
+        self._due: float | None = None  # when playing takes the next step
+
+    def picture(self) -> Scene:
+        scene, asking = self.head.scene(), self.quiz.asking
+        keys = [*answer_hints(asking), ("Esc", say("skip"))] if asking else self.hints()
+        return replace(
+            scene,
+            asking=asking,
+            blind=self.predicting,
+            remarks=[*self.remarks(), *scene.remarks],
+            notice=self.notice,
+            status=self._status(),
+            keys=[*keys, HELP],
+        )
+
+    def hints(self) -> list[Key]:
+        out = [("↑", say("out"))] if self.head.outer else []
+        play = ("space", say("play") if self._due is None else say("pause"))
+        return [("←→", say("step")), ("↓", say("into")), *out, play]
+
+    def remarks(self) -> list[tuple[Text, int]]:
+        remarks = self.quiz.remarks()
+        if self.predicting and self.head.at_end and not self.quiz.asking:
+            remarks.append((self.quiz.score.text, ACCENT | BOLD))
+        return remarks
+
+    def _status(self) -> tuple[Text, int]:
+        if self._due is not None:
+            return say("playing {speed} a second (+ −)", speed=self._speed), ACCENT
+        if self.predicting:
+            score = self.quiz.score
+            return say("predicting: {right} of {n}", right=score.right, n=score.asked), ACCENT
+        return "", PLAIN
+
+    def press(self, name: str) -> bool:
+        return self.quiz.press(name) or super().press(name)
+
+    def click(self, at: tuple[int, int]) -> None:
+        for box, timeline in self.drawn(Timeline, at):
+            self.go(round((at[0] - box.x) / max(1, box.width - 1) * (timeline.count - 1)))
+            return
+        for _, option in self.drawn(Option, at):
+            if self.quiz.asking:
+                self.quiz.asking = replace(self.quiz.asking, chosen=option.position)
+                self.app.press_key("enter")
+            return
+        super().click(at)
+
+    def wake_in(self) -> float | None:
+        waits = [0.1] * self.head.busy
+        if self._due is not None:
+            waits.append(max(0.001, self._due - time.monotonic()))
+        return min(waits, default=None)
+
+    def wake(self) -> None:
+        self.head.catch_up()
+        if self._due is not None and time.monotonic() >= self._due:
+            self._due = time.monotonic() + 1 / self._speed
+            self.advance(1)
+            if self.head.at_end or self.quiz.asking:
+                self._due = None
+
+    def close(self) -> None:
+        self.head.cancel()
+
+    def moved(self, ask: bool = False) -> None:
+        """The step has changed. If `ask`, a learner who is predicting is asked about it."""
+        self.quiz.clear()
+        if ask and self.predicting:
+            self.ask_about_step()
+
+    def ask_about_step(self) -> bool:
+        head = self.head
+        questions = head.run.questions(head.index) if head.index < len(head.run) else ()
+        return self.quiz.pose(questions, (head.run.setup, head.path))
+
+    def advance(self, by: int) -> None:
+        before = self.head.path
+        self.head.step(by)
+        if self.head.path != before:
+            self.moved(ask=by > 0 and len(self.head.path) == len(before))
+
+    @key("← →", say("Step back or forward"), {"left": -1, "right": 1})
+    def step(self, by: int) -> None:
+        self._due = None
+        self.advance(by)
+
+    @key("↓", say("Go into the finer steps"))
+    def into(self) -> None:
+        if self.head.into():
+            self.moved(ask=True)
+        else:
+            self.tell(say("This step has no finer steps. Try the next one with →."))
+
+    @key("↑", say("Come out of them"))
+    def out(self) -> None:
+        if self.head.out():
+            self.moved()
+
+    @key("Home End", say("First or last step"), {"home": 0, "end": LAST})
+    def go(self, index: int) -> None:
+        self._due = None
+        self.head.go(index)
+        self.moved()
+
+    @key("g", say("Go to a step by number"))
+    def go_to(self) -> None:
+        from clustep.tui.dialogs import Field, Form
+
+        def typed(values: dict[str, str]) -> None:
+            numbers = values["step"].strip().split(".")
+            if not all(each.isdecimal() and len(each) < 18 and int(each) for each in numbers):
+                raise Refusal(say("A step's number is like 7, or 7.2 for a finer step."))
+            self.head.seek([int(each) - 1 for each in numbers])
+            self.moved()
+
+        about = say("A step's number is like 7, or 7.2 for a finer step.")
+        field = Field("step", say("step"), help=about)
+        self.app.ask(Form(self.app.look, say("Go to a step"), [field]), typed)
+
+    @key("space", say("Play or pause"))
+    def play(self) -> None:
+        if self._due is None and self.head.at_end:
+            self.go(0)
+            self._due = time.monotonic() + 1 / self._speed
+        else:
+            self._due = time.monotonic() if self._due is None else None
+
+    @key("+ −", say("Play faster or slower"), {"+": 1, "=": 1, "-": -1})
+    def change_speed(self, by: int) -> None:
+        self._speed = SPEEDS[max(0, min(SPEEDS.index(self._speed) + by, len(SPEEDS) - 1))]
+        if self._due is None:
+            self.tell(say("Space plays {n:step|steps} a second.", n=self._speed))
+
+    def escape(self) -> None:
+        if self._due is not None:
+            self._due = None
+        elif self.head.busy and not self.head.run.cancelled:
+            self.head.cancel()
+        elif self.head.outer:
+            self.out()
+        else:
+            super().escape()

@@ -1,0 +1,125 @@
+"""The data page: the table as it was read, with each column's role to change."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clustep.core.errors import Refusal
+from clustep.core.table import Role, Table
+from clustep.core.text import joined, say
+from clustep.tui import sources
+from clustep.tui.desk import Origin
+from clustep.tui.keys import key
+from clustep.tui.pages.page import BACK, HELP, Page
+from clustep.tui.pages.run import RunPage
+from clustep.views.boards import Board
+from clustep.views.tables import Column, columns_of, draw_table, row_count
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+_ROLES: dict[str, Role] = {"f": "feature", "n": "name", "l": "label", "i": "ignored"}
+
+
+class TablePage(Page):
+    public = False  # It shows the columns that were left out, too.
+
+    def __init__(self, app: "Clustep", origin: Origin, table: Table) -> None:
+        super().__init__(app)
+        self._origin, self._table = origin, table
+        self._column = self._top = 0
+
+    def picture(self) -> Board:
+        return self.board(
+            joined(" · ", filter(None, [say("Data"), self._table.title])),
+            partial(draw_table, table=self._table, column=self._column, top=self._top),
+            ("Enter", say("cluster it")),
+            ("←→", say("column")),
+            ("space", say("use or not")),
+            ("o", say("options")),
+            ("b", say("better low or high")),
+            ("n", say("name")),
+            ("l", say("label")),
+            BACK,
+            HELP,
+        )
+
+    def click(self, at: tuple[int, int]) -> None:
+        for _, column in self.drawn(Column, at):
+            again, self._column = column.position == self._column, column.position
+            return self.toggle() if again else None
+        return super().click(at)
+
+    @key("Enter", say("Cluster this table"))
+    def accept(self) -> None:
+        page = self.app.pages[-2]
+        if isinstance(page, RunPage) and page.recipe.table is self._table:
+            self.app.leave()
+        else:
+            sources.cluster(self.app, self._origin, self._table)
+
+    @key("← →", say("Choose a column"), {"left": -1, "right": 1})
+    def move(self, by: int) -> None:
+        self._column = max(0, min(self._column + by, len(columns_of(self._table)) - 1))
+
+    @key("↑ ↓ PgUp PgDn", say("Scroll"), {"up": -1, "down": 1, "pageup": -10, "pagedown": 10})
+    def scroll(self, by: int) -> None:
+        self._top = max(0, min(self._top + by, row_count(self._table) - 1))
+
+    @key("space", say("Use the column, or not"))
+    def toggle(self) -> None:
+        _, role = columns_of(self._table)[self._column]
+        self.give_role("ignored" if role == "feature" else "feature")
+
+    @key("f n l i", say("Feature, name, label, ignore"), _ROLES)
+    def give_role(self, role: Role) -> None:
+        columns = columns_of(self._table)
+        chosen = columns[self._column][0]
+        roles = {name: "ignored" if old == role != "feature" else old for name, old in columns}
+        roles[chosen] = role
+        having = {each: [name for name in roles if roles[name] == each] for each in _ROLES.values()}
+        if not having["feature"]:
+            raise Refusal(say("At least one column must be clustered."))
+        self._reread(
+            columns=having["feature"],
+            names="".join(having["name"]),
+            labels="".join(having["label"]),
+            **self._directions(self._lower() - {chosen}, having["feature"]),
+        )
+
+    @key("b", say("Better when low, or high"))
+    def turn_direction(self) -> None:
+        name, role = columns_of(self._table)[self._column]
+        if role != "feature":
+            raise Refusal(say("Only a column that is clustered has a direction."))
+        self._reread(**self._directions(self._lower() ^ {name}, list(self._table.columns), True))
+
+    @key("o", say("Sheet, encoding, gaps and more"))
+    def choose_reading(self) -> None:
+        sources.choose_reading(self.app, self._origin)
+
+    def _lower(self) -> set[str]:
+        directed = zip(self._table.columns, self._table.directions or ())
+        return {name for name, direction in directed if direction < 0}
+
+    def _directions(
+        self, lower: set[str], features: list[str], declared: bool = False
+    ) -> dict[str, object]:
+        if not declared and self._table.directions is None:
+            return {}
+        return {
+            "lower_is_better": [name for name in features if name in lower] or None,
+            "higher_is_better": [name for name in features if name not in lower] or None,
+        }
+
+    def _reread(self, **reading: object) -> None:
+        if self._table.kind == "distances":
+            raise Refusal(say("The columns of a table of distances have no roles."))
+        origin = replace(self._origin, reading=replace(self._origin.reading, **reading))  # type: ignore[arg-type]
+
+        def loaded(table: Table) -> None:
+            self._origin, self._table = origin, table
+            self.move(0)
+            self.scroll(0)
+
+        self.app.attempt(lambda: self.desk.load(origin), loaded)

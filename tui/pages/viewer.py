@@ -1,0 +1,155 @@
+"""What the reader chooses to see of a step: panels, axes, regions and a selected row."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from clustep.core.errors import Refusal, unknown
+from clustep.core.text import Text, say
+from clustep.tui.keys import key
+from clustep.tui.pages.stepper import Stepper
+from clustep.tui.playhead import Playhead
+from clustep.views.moment import moment_of
+from clustep.views.points import Picture, can_shade
+from clustep.views.scene import Scene
+from clustep.views.screen import Tabs
+from clustep.views.sheets import Scrolled
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+_TABLE_MOVES = {
+    "shift+up": (-3, 0),
+    "shift+down": (3, 0),
+    "shift+left": (0, -1),
+    "shift+right": (0, 1),
+}
+
+
+@dataclass
+class View:
+    """The fields of a Scene that outlast a step."""
+
+    tab: str = ""
+    zoom: Literal["points", "side", "why"] | None = None
+    axes: tuple[int, int] | None = None
+    regions: bool = False
+    selected: int | None = None
+    why_scroll: int = 0
+    sheet_scroll: tuple[int, int] = (0, 0)
+
+
+class Viewer(Stepper):
+    def __init__(self, app: "Clustep", head: Playhead) -> None:
+        super().__init__(app, head)
+        self.view = View()
+
+    def picture(self) -> Scene:
+        scene, chosen = super().picture(), vars(self.view)
+        return replace(scene, **chosen, other=scene.other and replace(scene.other, **chosen))
+
+    def moved(self, ask: bool = False) -> None:
+        self.view.why_scroll, self.view.sheet_scroll = 0, (0, 0)
+        super().moved(ask)
+
+    def click(self, at: tuple[int, int]) -> None:
+        if any(self.drawn(Tabs, at)):
+            return self.turn_tab(1)
+        for _, picture in self.drawn(Picture, at):
+            return self.clicked_row(picture.row_near(picture.place_at(*at)))
+        return super().click(at)
+
+    def clicked_row(self, row: int | None) -> None:
+        self.select(row)
+
+    def wheel(self, x: int, y: int, by: int) -> None:
+        for _, scrolled in self.drawn(Scrolled, (x, y)):
+            return self.scroll_why(by) if scrolled.panel == "why" else self.scroll_table((by, 0))
+        return self.step(by)
+
+    def select(self, row: int | None) -> None:
+        self.view.selected = row
+        if row is not None and any("table" in tabs.names for _, tabs in self.drawn(Tabs)):
+            self.view.tab = "table"
+
+    def _scrolled(self, panel: str) -> tuple[int, int]:
+        return next(
+            (each.offset for _, each in self.drawn(Scrolled) if each.panel == panel), (0, 0)
+        )
+
+    @key("Tab", say("Next side panel"), {"tab": 1, "shift+tab": -1})
+    def turn_tab(self, by: int) -> None:
+        for _, tabs in self.drawn(Tabs):
+            self.view.tab = tabs.names[(tabs.names.index(tabs.front) + by) % len(tabs.names)]
+            return
+
+    @key("z", say("Enlarge a panel"))
+    def zoom(self) -> None:
+        order = (None, "points", "side", "why", None)
+        self.view.zoom = order[order.index(self.view.zoom) + 1]  # type: ignore[assignment]
+
+    @key("PgUp PgDn", say("Scroll the arithmetic"), {"pageup": -3, "pagedown": 3})
+    def scroll_why(self, by: int) -> None:
+        self.view.why_scroll = max(0, self._scrolled("why")[0] + by)
+
+    @key("Shift+arrows", say("Scroll the table"), _TABLE_MOVES)
+    def scroll_table(self, by: tuple[int, int]) -> None:
+        down, across = self._scrolled("sheet")
+        self.view.sheet_scroll = down + by[0], across + by[1]
+
+    @key(", .", say("Select a point"), {",": -1, ".": 1})
+    def select_next(self, by: int) -> None:
+        selected = self.view.selected
+        self.select(
+            (min(by, 0) if selected is None else selected + by) % len(self.head.run.setup.data)
+        )
+
+    @key("/", say("Select a point by name"))
+    def select_named(self) -> None:
+        from clustep.tui.dialogs import Menu
+
+        names = self.head.run.setup.data.names
+
+        def chosen(name: str) -> None:
+            if name not in (every := list(names)):
+                raise unknown(say("row"), name, every)
+            self.select(every.index(name))
+
+        options = [(name, name, "") for name in names[:300]]
+        self.app.ask(Menu(self.app.look, say("Select a point by name"), options), chosen)
+
+    @key("x", say("Choose the plot's axes"))
+    def choose_axes(self) -> None:
+        from clustep.tui.dialogs import Field, Form
+
+        data = self.head.run.setup.data
+        if data.kind == "distances" or len(data.columns) < 2:
+            raise Refusal(say("This table has no other columns to plot."))
+        choices: dict[str, Text] = {"": say("automatic")}
+        choices |= {str(j): name for j, name in enumerate(data.columns)}
+        about = say("Automatic shows two principal components if there are more columns.")
+        now = [str(each) for each in self.view.axes or ("", "")]
+        fields = [
+            Field("x", say("across"), now[0], about, choices),
+            Field("y", say("up"), now[1], about, choices),
+        ]
+
+        def chosen(values: dict[str, str]) -> None:
+            x = int(values["x"] or values["y"] == "0")
+            y = int(values["y"] or x != 1)
+            if x == y:
+                raise Refusal(say("Choose two different columns."))
+            self.view.axes = (x, y) if any(values.values()) else None
+
+        self.app.ask(Form(self.app.look, say("Choose the plot's axes"), fields), chosen)
+
+    @key("v", say("Shade centres' regions"))
+    def shade(self) -> None:
+        self.view.regions = not self.view.regions
+        if self.view.regions and not can_shade(moment_of(self.picture())):
+            self.tell(say("Regions show when points go to their nearest centre, as in k-means."))
+
+    def escape(self) -> None:
+        if self.view.selected is not None or self.view.zoom:
+            self.view.selected = self.view.zoom = None
+        else:
+            super().escape()

@@ -1,0 +1,188 @@
+"""The ways that a table gets into the app: by name, from a file, or pasted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.errors import Problem
+from clustep.core.parameters import About, Parameter
+from clustep.core.table import Table
+from clustep.core.text import Text, say
+from clustep.datasets.editing import empty_canvas
+from clustep.datasets.loading import Pasted
+from clustep.tui.choices import fill_in
+from clustep.tui.desk import Origin
+from clustep.tui.dialogs import Field, Menu
+from clustep.tui.pages.run import RunPage, open_run
+
+if TYPE_CHECKING:
+    from clustep.tui.app import Clustep
+
+MOST_FILES = 2000
+_FILE, _CANVAS = "\0file", "\0canvas"
+_SAMPLE = Parameter("sample", "int", about=About(least=1))
+
+
+def choose_data(app: "Clustep") -> None:
+    def chosen(name: str) -> None:
+        if name == _FILE:
+            choose_file(app)
+        elif name == _CANVAS:
+            open_canvas(app)
+        else:
+            open_source(app, Origin(name))
+
+    options: list[tuple[str, Text, Text]] = [
+        (_FILE, say("a file…"), say("CSV, text, a workbook, or a saved run")),
+        (_CANVAS, say("empty canvas"), say("Place points by key or mouse")),
+        *((name, name, each.teaches) for name, each in app.desk.registry.datasets.items()),
+    ]
+    hint = say("Type to narrow the list, a path, or a size: blobs:5000")
+    app.ask(Menu(app.look, say("Data"), options, hint=hint), chosen)
+
+
+def choose_file(app: "Clustep", path: Path = Path()) -> None:
+    """Go down through folders until a file is chosen."""
+    found = app.desk.folder(path)
+    if found is None:
+        return open_source(app, Origin(path))
+    names = ["..", *(each.name + "/" * each.is_dir() for each in found[:MOST_FILES])]
+    hint = say("Type to narrow the list, or a path")
+    menu = Menu(app.look, str(path.resolve()), [(name, name, "") for name in names], hint=hint)
+    return app.ask(menu, lambda name: choose_file(app, path / _typed_path(name)))
+
+
+def _typed_path(text: str) -> Path:
+    from os.path import expanduser  # Path's own raises for an unknown user.
+
+    return Path(expanduser(text.strip().strip("'\"")))  # noqa: PTH111
+
+
+def open_pasted(app: "Clustep", text: str) -> None:
+    if len(text.strip().splitlines()) == 1:  # Dropping a file on a terminal pastes its path.
+        open_source(app, Origin(_typed_path(text)))
+    else:
+        open_source(app, Origin(Pasted(text, app.look.word(say("pasted")))))
+
+
+def open_canvas(app: "Clustep") -> None:
+    from clustep.tui.pages.editor import open_editor
+
+    open_editor(app, recipe_for(app, empty_canvas()))
+
+
+def open_source(app: "Clustep", origin: Origin) -> None:
+    """Bundled data is run at once. Anything else is first shown as it was read."""
+    from clustep.tui.pages.lesson import open_lesson
+    from clustep.tui.pages.table import TablePage
+
+    source = origin.source
+    if isinstance(source, str | Path) and str(source).endswith(".toml"):
+        return app.attempt(lambda: app.desk.lesson(Path(source)), lambda x: open_lesson(app, x))
+    bundled = isinstance(source, str) and source.partition(":")[0] in app.desk.registry.datasets
+
+    def loaded(table: Table) -> None:
+        if bundled:
+            cluster(app, origin, table)
+        else:
+            app.open(TablePage(app, origin, table))
+
+    def failed(problem: Problem) -> None:
+        if bundled or not app.desk.can_reread(origin):
+            raise problem
+        choose_reading(app, origin, problem.text)
+
+    return app.attempt(lambda: app.desk.load(origin), loaded, failed)
+
+
+def choose_reading(app: "Clustep", origin: Origin, error: Text = "") -> None:
+    """The form of the options that say how a table is read."""
+    from clustep.tui.pages.table import TablePage
+
+    def read(values: Mapping[str, str]) -> TablePage:
+        given: dict[str, Any] = {
+            field.name: values[field.name] or None
+            for field in fields
+            if values[field.name] != field.value
+        }
+        if given.get("header"):
+            given["header"] = given["header"] == "True"
+        given["transpose"] = values["transpose"] == "True"
+        given["sample"] = _SAMPLE.parse(values["sample"], empty_canvas())
+        changed = replace(origin, reading=replace(origin.reading, **given))
+        return TablePage(app, changed, app.desk.load(changed))
+
+    def show(page: TablePage) -> None:
+        if isinstance(app.page, TablePage):
+            app.leave()
+        app.open(page)
+
+    fields = [replace(each, value=_typed(getattr(origin.reading, each.name))) for each in _FIELDS]
+    fill_in(app, say("How to read the table"), fields, read, show, error)
+
+
+def _typed(value: object) -> str:
+    return (
+        "" if value is None else ",".join(value) if isinstance(value, list | tuple) else str(value)
+    )
+
+
+def _field(name: str, about: Text, *choices: str, label: str = "") -> Field:
+    named: dict[str, Text] = {"": say("automatic")} | {each: each for each in choices}
+    return Field(name, label or name, "", about, named if choices else None, say("automatic"))
+
+
+_FIELDS = [
+    _field("missing", say("What to do with gaps."), "drop", "mean", "zero"),
+    _field("columns", say("The columns to cluster.")),
+    _field("names", say("The column that names the rows.")),
+    _field("labels", say("The column of reference labels.")),
+    _field("sheet", say("The sheet of a workbook.")),
+    _field("header", say("Whether the first row names the columns."), "True", "False"),
+    _field("delimiter", say("What separates the cells.")),
+    _field("decimal", say("The decimal mark."), ".", ","),
+    _field("encoding", say("The text encoding, such as gbk.")),
+    _field("kind", say("What the numbers are."), "points", "distances", "similarities", label="as"),
+    Field(
+        "transpose",
+        "transpose",
+        help=say("Cluster the columns instead of the rows."),
+        choices={"False": "False", "True": "True"},
+    ),
+    Field("sample", "sample", help=say("Use N rows drawn at random."), usual=say("every row")),
+]
+
+
+def _workbench(app: "Clustep") -> RunPage | None:
+    return next((page for page in reversed(app.pages) if isinstance(page, RunPage)), None)
+
+
+def recipe_for(app: "Clustep", table: Table) -> Recipe:
+    """What is being run now, as far as it suits `table`."""
+    registry, page = app.desk.registry, _workbench(app)
+    distances = table.kind == "distances"
+    usable = [
+        each.name
+        for each in registry.algorithms.values()
+        if each.needs == "distances" or not distances
+    ]
+    if page is None or page.recipe.algorithm not in usable:
+        return Recipe(usable[0], table)
+    now, k = page.recipe, page.head.whole.setup.parameters.get("k")
+    kept = {"k": k} if isinstance(k, int) and k <= len(table) else {}
+    same = now.table.title == table.title and not distances
+    metric, scale = None if distances else now.metric, now.scale if same else "none"
+    required = {p.name for p in registry.algorithm(now.algorithm).parameters if p.required}
+    kept |= {name: value for name, value in now.parameters.items() if name in required}
+    return Recipe(now.algorithm, table, kept, metric, scale, seed=now.seed)
+
+
+def cluster(app: "Clustep", origin: Origin, table: Table, recipe: Recipe | None = None) -> None:
+    """Run on `table`, in place of the run that the reader came from, if there is one."""
+    recipe = recipe or replace(recipe_for(app, table), missing=origin.reading.missing or "drop")
+    if page := _workbench(app):
+        page.change(recipe, origin=origin)
+    else:
+        open_run(app, recipe, origin)

@@ -1,0 +1,28 @@
+"""Dialogs in the colours and characters of the pages behind them."""
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from clustep.views.ascii import cells_to_ascii
+from clustep.views.look import ACCENT, BAD, FAINT, MUTED, PLAIN, Look
+
+
+def theme_of(look: Look) -> Theme:
+    return Theme(
+        f"clustep-{'dark' if look.dark else 'light'}",
+        primary=look.colour(ACCENT),
+        secondary=look.colour(MUTED),
+        accent=look.colour(FAINT),
+        error=look.colour(BAD),
+        foreground=look.colour(PLAIN),
+        background=look.background,
+        surface=look.background,
+        dark=look.dark,
+    )
+
+
+class AsciiOnly(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(cells_to_ascii(text), style) for text, style, _ in segments]
