@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from clustep.core.text import Text, say
 from clustep.tui.keys import dispatch, key, named
-from clustep.views.bars import Key
+from clustep.views.bars import KeyHint
 from clustep.views.boards import Board, Item, draw_help
 from clustep.views.canvas import Box, Painter
 from clustep.views.look import ACCENT
-from clustep.views.scene import Key
+from clustep.views.scene import Key, Scene
 
 if TYPE_CHECKING:
     from clustep.tui.app import Clustep
