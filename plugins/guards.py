@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -17,8 +17,18 @@ from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.plugins.places import fault_at, place_in, place_of
 
+Guarded = TypeVar("Guarded", bound=Algorithm | Metric | Dataset)
 
-def guarded_algorithm(algorithm: Algorithm) -> Algorithm:
+
+def guarded(item: Guarded) -> Guarded:
+    if isinstance(item, Algorithm):
+        return cast(Guarded, _algorithm(item))
+    if isinstance(item, Metric):
+        return cast(Guarded, _metric(item))
+    return cast(Guarded, replace(item, load=_around(_table, item.load)))
+
+
+def _algorithm(algorithm: Algorithm) -> Algorithm:
     arguments = inspect.signature(algorithm.function).parameters.values()
     positional = [each for each in arguments if each.kind <= each.POSITIONAL_OR_KEYWORD]
     if len(positional) != 3 and not any(each.kind is each.VAR_POSITIONAL for each in arguments):
@@ -29,19 +39,15 @@ def guarded_algorithm(algorithm: Algorithm) -> Algorithm:
     return replace(algorithm, function=_around(_steps, algorithm.function))
 
 
-def guarded_metric(metric: Metric) -> Metric:
+def _metric(metric: Metric) -> Metric:
     centre = metric.centre and replace(metric.centre, of=_around(_centre, metric.centre.of))
     pairwise = _around(_distances, metric.pairwise)
     return replace(metric, pairwise=pairwise, centre=centre, fit=_around(_fitted, metric.fit))
 
 
-def guarded_dataset(dataset: Dataset) -> Dataset:
-    return replace(dataset, load=_around(_table, dataset.load))
-
-
 def _around(guard: Callable[..., Any], function: Any) -> Callable[..., Any]:
-    guarded = isinstance(function, partial) and function.func is guard
-    return function if guarded else partial(guard, function)
+    already = isinstance(function, partial) and function.func is guard
+    return function if already else partial(guard, function)
 
 
 def _steps(function: Callable[..., Any], /, *arguments: Any, **parameters: Any) -> Steps:
@@ -87,7 +93,7 @@ def _fitted(
     if fit is None:
         no_argument(metric, argument)
         return metric
-    return guarded_metric(_of_kind(Metric, fit, fit(metric, data, argument)))
+    return _metric(_of_kind(Metric, fit, fit(metric, data, argument)))
 
 
 def _table(load: Callable[..., Any], *arguments: Any) -> Table:

@@ -10,10 +10,8 @@ from types import ModuleType
 
 from platformdirs import user_config_path
 
-from clustep.core.algorithm import Algorithm
-from clustep.core.metric import Metric
-from clustep.plugins.guards import guarded_algorithm, guarded_dataset, guarded_metric
-from clustep.plugins.offers import Item, Offer, offer_of
+from clustep.plugins.guards import guarded
+from clustep.plugins.offers import Offer, offer_of
 
 GROUP = "clustep"
 MOST_FILES_WATCHED = 200
@@ -86,9 +84,4 @@ def load_installed(target: str, loaded: Sequence[Path]) -> Loading:
 
 
 def _guarded(offer: Offer) -> Offer:
-    def guarded(item: Item) -> Item:
-        if isinstance(item, Algorithm):
-            return guarded_algorithm(item)
-        return guarded_metric(item) if isinstance(item, Metric) else guarded_dataset(item)
-
     return replace(offer, items=[guarded(item) for item in offer.items])

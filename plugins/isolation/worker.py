@@ -1,4 +1,4 @@
-"""The child process. Each call has a thread, so that lazy parts are answered while a run goes on."""
+"""The child process. Each call has a thread, so lazy parts are answered while a run goes on."""
 
 import ctypes
 import faulthandler

@@ -1,0 +1,76 @@
+"""Named checks that an algorithm or a metric keeps the contract, for the command and for pytest.
+
+They run in a child process, so that an endless loop is a failure like any other.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from clustep.analysis.conformance import algorithms, metrics
+from clustep.analysis.conformance.trials import Samples
+from clustep.core.algorithm import Algorithm
+from clustep.core.errors import Problem
+from clustep.core.metric import Metric
+from clustep.core.table import Table
+from clustep.core.text import Text, render, say
+from clustep.plugins.guards import guarded
+from clustep.plugins.isolation.host import Host
+
+
+@dataclass(frozen=True)
+class Verdict:
+    subject: str
+    check: str
+    about: Text
+    failure: Text | None = None
+    advice: Text | None = None
+    skipped: bool = False
+    """Whether an earlier failure left nothing to check."""
+
+
+def check(
+    *subjects: Algorithm | Metric, tables: Sequence[Table] = (), **parameters: Any
+) -> Iterator[Verdict]:
+    """Run every check that applies, on `tables` or else on generated ones."""
+    samples = Samples(tuple(tables), parameters)
+    with closing(Host()) as host:
+        for subject in subjects:
+            checks = algorithms.CHECKS if isinstance(subject, Algorithm) else metrics.CHECKS
+            halted = False
+            for each in (each for each in checks if each.applies(subject)):
+                if halted:
+                    yield Verdict(subject.name, each.name, each.about, skipped=True)
+                    continue
+                try:
+                    host.call(_apply, each.function, subject, samples)
+                except Problem as problem:
+                    halted = each.essential
+                    yield Verdict(subject.name, each.name, each.about, problem.text, each.advice)
+                else:
+                    yield Verdict(subject.name, each.name, each.about)
+
+
+def assert_conforms(
+    *subjects: Algorithm | Metric, tables: Sequence[Table] = (), **parameters: Any
+) -> None:
+    """Raise AssertionError, saying what to change, unless every check passes."""
+    __tracebackhide__ = True
+    failures = [
+        say(
+            "{subject} fails “{check}”: {failure} {advice}",
+            subject=each.subject,
+            check=each.check,
+            failure=each.failure,
+            advice=each.advice,
+        )
+        for each in check(*subjects, tables=tables, **parameters)
+        if each.failure
+    ]
+    if failures:
+        raise AssertionError("\n".join(map(render, failures)))
+
+
+def _apply(function: Any, subject: Algorithm | Metric, samples: Samples) -> None:
+    function(guarded(subject), samples)
