@@ -6,7 +6,18 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("run", "show", "data", "judge", "choose-k", "starts", "compare", "export", "lesson")
+COMMANDS = (
+    "run",
+    "show",
+    "data",
+    "judge",
+    "choose-k",
+    "starts",
+    "compare",
+    "export",
+    "lesson",
+    "plugins",
+)
 
 EXAMPLES = """\b
 Examples:

@@ -52,6 +52,14 @@ class Registry:
         """The file or package that offered `item`, or that it is built in."""
         return self._origins.get(id(item), "Python")
 
+    def taken(self, holder: Item) -> Text:
+        """Why nothing else can have the name of `holder`."""
+        return say(
+            "The name “{name}” is taken ({origin}). Give yours another.",
+            name=holder.name,
+            origin=self.origin(holder),
+        )
+
     def add(self, plugin: object, origin: Text = "Python") -> None:
         """Offer a module's items, or one item, to run in this process. A taken name is refused."""
         offer = offer_of(plugin)
@@ -77,6 +85,9 @@ class Registry:
             fresh._take(offer, origin)
         if self._named is not None:
             fresh._load_third_parties(self._named)
+        fresh.algorithms |= {
+            name: each for name, each in self.algorithms.items() if id(each) not in self._origins
+        }  # put there by a caller from Python
         vars(self).update(vars(fresh))
 
     def close(self) -> None:
@@ -125,11 +136,7 @@ class Registry:
     def _clash(self, item: Item) -> Text | None:
         if (holder := self._shelf(item).get(item.name, item)) is item:
             return None
-        return say(
-            "The name “{name}” is taken ({origin}). Give yours another.",
-            name=item.name,
-            origin=self.origin(holder),
-        )
+        return self.taken(holder)
 
     def _shelf(self, item: Item) -> dict[str, Any]:
         if isinstance(item, Algorithm):

@@ -3,7 +3,7 @@
 They run in a child process, so that an endless loop is a failure like any other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -31,10 +31,12 @@ class Verdict:
 
 
 def check(
-    *subjects: Algorithm | Metric, tables: Sequence[Table] = (), **parameters: Any
+    *subjects: Algorithm | Metric,
+    tables: Sequence[Table] = (),
+    parameters: Mapping[str, Any] | None = None,
 ) -> Iterator[Verdict]:
     """Run every check that applies, on `tables` or else on generated ones."""
-    samples = Samples(tuple(tables), parameters)
+    samples = Samples(tuple(tables), dict(parameters or {}))
     with closing(Host()) as host:
         for subject in subjects:
             checks = algorithms.CHECKS if isinstance(subject, Algorithm) else metrics.CHECKS
@@ -53,7 +55,9 @@ def check(
 
 
 def assert_conforms(
-    *subjects: Algorithm | Metric, tables: Sequence[Table] = (), **parameters: Any
+    *subjects: Algorithm | Metric,
+    tables: Sequence[Table] = (),
+    parameters: Mapping[str, Any] | None = None,
 ) -> None:
     """Raise AssertionError, saying what to change, unless every check passes."""
     __tracebackhide__ = True
@@ -65,7 +69,7 @@ def assert_conforms(
             failure=each.failure,
             advice=each.advice,
         )
-        for each in check(*subjects, tables=tables, **parameters)
+        for each in check(*subjects, tables=tables, parameters=parameters)
         if each.failure
     ]
     if failures:

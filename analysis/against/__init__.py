@@ -1,0 +1,77 @@
+"""Marks an implementation against another, on generated tables from the smallest up."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from clustep.analysis.against.pairing import Case, Difference, Unfair, difference_in
+from clustep.core.algorithm import Algorithm
+from clustep.core.errors import Refusal
+from clustep.core.progress import progress
+from clustep.core.text import say
+from clustep.plugins.guards import guarded
+from clustep.plugins.isolation.host import Host
+
+SIZES = (3, 4, 5, 6, 7, 8, 10, 12, 16, 24)
+TABLES_OF_A_SIZE = 8
+
+
+@dataclass(frozen=True)
+class Marking:
+    agreed: int
+    """The number of tables on which the two went the same way."""
+    difference: Difference | None
+
+
+def against(
+    mine: Algorithm, reference: Algorithm, parameters: Mapping[str, Any] | None = None
+) -> Marking:
+    """Run both from the same start. Tables with a tie or an emptied cluster are left out."""
+    with closing(Host()) as host:
+        marking: Marking = host.call(_search, mine, reference, dict(parameters or {}))
+    return marking
+
+
+def _search(mine: Algorithm, reference: Algorithm, given: Mapping[str, Any]) -> Marking:
+    mine, reference = guarded(mine), guarded(reference)
+    agreed, cases, reason = 0, list(_cases(given)), None
+    for done, case in enumerate(cases):
+        progress(done, 2 * len(cases))
+        try:
+            if found := difference_in(case, mine, reference):
+                return Marking(agreed, _shrunk(case, found, mine, reference))
+            agreed += 1
+        except Unfair as unfair:
+            reason = unfair.text
+    if not agreed:
+        raise Refusal(say("No table could be used for both: {why}", why=reason))
+    return Marking(agreed, None)
+
+
+def _cases(given: Mapping[str, Any]) -> Iterator[Case]:
+    """Whole numbers, so that the arithmetic can be followed by hand."""
+    rng = np.random.default_rng(0)
+    for size in SIZES:
+        for turn in range(TABLES_OF_A_SIZE):
+            width = 3 if turn == TABLES_OF_A_SIZE - 1 else 2
+            values = rng.integers(0, 20 if size < 8 else 100, (size, width)).astype(np.float64)
+            yield Case(values, 2 + turn % 2 * (size > 3), 0.2 + 0.1 * (turn % 3), given)
+
+
+def _shrunk(case: Case, found: Difference, mine: Algorithm, reference: Algorithm) -> Difference:
+    """Drop rows for as long as the two still part."""
+    size = len(case.values)
+    for row in reversed(range(size)):
+        progress(2 * size - row, 2 * size)
+        if len(case.values) == SIZES[0]:
+            break
+        smaller = replace(case, values=np.delete(case.values, row, axis=0))
+        try:
+            if again := difference_in(smaller, mine, reference):
+                case, found = smaller, again
+        except Unfair:
+            continue
+    return found

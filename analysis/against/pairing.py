@@ -1,0 +1,187 @@
+"""Two implementations on one table, with the same parameters and the same start."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from clustep.analysis.against.parting import first_parting
+from clustep.analysis.conformance.trials import recipe_for, run_of
+from clustep.core.algorithm import Algorithm
+from clustep.core.arrays import Floats
+from clustep.core.changes import UNASSIGNED
+from clustep.core.errors import Problem, Refusal
+from clustep.core.norms import norm_distances
+from clustep.core.parameters import Parameter
+from clustep.core.run import Run
+from clustep.core.table import Table
+from clustep.core.text import Text, say
+from clustep.core.ties import breaking_ties
+
+
+class Unfair(Problem):
+    """On this table two right implementations may differ, or one of them does not run."""
+
+
+@dataclass(frozen=True)
+class Case:
+    values: Floats
+    k: int
+    reach: float
+    """For a radius or the like: the share of the pairs of rows that are within it."""
+    given: Mapping[str, Any]
+
+    @property
+    def table(self) -> Table:
+        size, width = self.values.shape
+        return Table(self.values, tuple(ascii_uppercase[:size]), tuple("xyz"[:width]))
+
+    @property
+    def radius(self) -> float:
+        """It ends in .5, which no distance between whole numbers does."""
+        between = norm_distances(2, self.values, self.values)
+        return float(np.floor(np.quantile(between[between > 0], self.reach))) + 0.5
+
+
+@dataclass(frozen=True)
+class Side:
+    algorithm: str
+    parameters: Mapping[str, Any]
+    step: int
+    """From 1."""
+    text: Text
+    working: tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    table: Table
+    what: Text
+    mine: Side
+    reference: Side
+
+
+def difference_in(case: Case, mine: Algorithm, reference: Algorithm) -> Difference | None:
+    table = case.table
+    if len(np.unique(case.values, axis=0)) < len(table):
+        raise Unfair(say("two rows are equal"))
+    asked = _asked(case, mine, reference)
+    a = run_of(mine, recipe_for(mine, table, asked)).compute()
+    if isinstance(a.problem, Refusal):
+        raise Unfair(a.problem.text)
+
+    matched = _matched(a, reference, case.given)
+    with breaking_ties(_no_ties):
+        b = run_of(reference, recipe_for(reference, table, matched)).compute()
+    if b.problem:
+        raise Unfair(b.problem.text)
+    if _ever_empty(b):
+        raise Unfair(say("a cluster becomes empty"))
+    if not (parting := first_parting(a, b)):
+        return None
+    return Difference(table, parting.what, _side(a, asked, parting.a), _side(b, matched, parting.b))
+
+
+def _no_ties(candidates: int) -> int:
+    raise Unfair(say("there is a tie"))
+
+
+def _asked(case: Case, mine: Algorithm, reference: Algorithm) -> dict[str, Any]:
+    """What to give the implementation that is being marked."""
+    asked = {name: value for name, value in case.given.items() if mine.parameter(name)}
+    if mine.parameter("k") and "threshold" not in asked:
+        asked.setdefault("k", case.k)
+    else:
+        for each in mine.parameters:
+            theirs = reference.parameter(each.name)
+            if theirs and theirs.kind == "float" and theirs.default is None:
+                asked.setdefault(each.name, case.radius)
+    start = _starts(mine)
+    if start and _starts(reference) and not any(each.name in asked for each in start):
+        table, k = case.table, int(asked.get("k", case.k))
+        asked[start[0].name] = _start_value(start[0], table, table.values[:k])
+    return asked
+
+
+def _matched(a: Run, reference: Algorithm, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The reference's parameters that ask for what `a` did."""
+    mine, table = a.setup.algorithm, a.setup.data
+    matched = {
+        name: value
+        for name, value in a.setup.parameters.items()
+        if value is not None
+        and (theirs := reference.parameter(name))
+        and theirs.kind in ("int", "float", "bool")
+    }
+    matched |= {name: value for name, value in given.items() if not mine.parameter(name)}
+    if starts := _starts(reference):
+        centres = _first_centres(a)
+        for each in starts:
+            if value := _start_value(each, table, centres):
+                return {**matched, each.name: value}
+        raise Refusal(
+            say(
+                "{reference} starts from rows, but {mine} does not.",
+                reference=reference.name,
+                mine=mine.name,
+            )
+        )
+    if reference.parameter("k") and not matched.keys() & {"k", "threshold"}:
+        matched["k"] = max(1, a.result.count)
+    return matched
+
+
+def _starts(algorithm: Algorithm) -> list[Parameter]:
+    """The parameters that name a start: rows first, since names are shorter to type."""
+    starts = [each for each in algorithm.parameters if each.kind in ("rows", "points")]
+    return sorted(starts, key=lambda each: each.kind != "rows")
+
+
+def _start_value(parameter: Parameter, table: Table, centres: Floats) -> list[Any] | None:
+    if parameter.kind == "points":
+        return list(centres.tolist())
+    equal = (centres[:, None] == table.values).all(axis=2)
+    return [table.names[row] for row in equal.argmax(axis=1)] if equal.any(axis=1).all() else None
+
+
+def _first_centres(run: Run) -> Floats:
+    """Where the run began: as it was told to, or as its steps show."""
+    setup = run.setup
+    for each in _starts(setup.algorithm):
+        if (value := each.argument(setup.parameters[each.name], setup.data)) is not None:
+            return setup.data.values[list(value)] if each.kind == "rows" else np.asarray(value)
+    found = None
+    for state in map(run.state, range(len(run))):
+        if (state.labels != UNASSIGNED).any():
+            if found is None and state.centres:  # One step may both choose and assign.
+                are_rows = (state.centres.points[:, None] == setup.data.values).all(2).any(1).all()
+                found = state.centres if are_rows else None
+            break
+        found = state.centres
+    if found is not None:
+        return found.points
+    raise run.problem or Refusal(
+        say(
+            "{mine} does not show where it starts. Yield a step with Centres(...) "
+            "before the first Assign, or take a parameter start: Rows.",
+            mine=setup.algorithm.name,
+        )
+    )
+
+
+def _ever_empty(run: Run) -> bool:
+    states = (run.state(index) for index in range(len(run)))
+    return any(each.centres and 0 < each.count < len(each.centres.points) for each in states)
+
+
+def _side(run: Run, parameters: Mapping[str, Any], index: int) -> Side:
+    name = run.setup.algorithm.name
+    if index >= len(run):
+        return Side(name, parameters, index + 1, "—", ())
+    try:
+        working = tuple(run.working(index))
+    except Problem as problem:
+        working = (problem.text,)
+    return Side(name, parameters, index + 1, run[index].text, working)

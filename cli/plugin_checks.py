@@ -1,0 +1,152 @@
+"""`clustep plugins check`: the named checks, and the marking against another algorithm."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from clustep.analysis.against import against
+from clustep.analysis.against.pairing import Difference
+from clustep.analysis.conformance import Verdict, check
+from clustep.cli.plugins import echo_command
+from clustep.cli.printing import echo_sheet
+from clustep.cli.request import Request, RunCommand
+from clustep.core.algorithm import Algorithm
+from clustep.core.errors import Refusal, unknown
+from clustep.core.exhibits import Sheet
+from clustep.core.metric import Metric
+from clustep.core.table import Table
+from clustep.core.text import Text, joined, say, sentences
+
+MOST_WORKING = 8
+
+Subject = Algorithm | Metric
+
+
+def passes(request: Request, name: str, reference: str | None) -> bool:
+    registry = request.registry
+    for plugin, reason in registry.failures:
+        failure = say("The plugin {name} was not loaded: {reason}", name=plugin, reason=reason)
+        request.echo(failure, err=True)
+    subjects = _subjects(request, name)
+    if reference is None:
+        return all([_conforms(request, each) for each in subjects])
+    other = registry.algorithm(reference)
+    if not (algorithms := [each for each in subjects if isinstance(each, Algorithm)]):
+        raise Refusal(say("--against compares algorithms, and {name} is not one.", name=name))
+    return all([_agrees(request, each, other) for each in algorithms])
+
+
+def _subjects(request: Request, name: str) -> list[Subject]:
+    registry = request.registry
+    every: list[Subject] = [*registry.algorithms.values(), *registry.metrics.values()]
+    if name in registry.clashes:  # Checking the one that holds the name would mislead.
+        raise Refusal(say("There are two called {name}. Rename one of them first.", name=name))
+    file = str(Path(name).resolve())
+    if found := [each for each in every if each.name == name or registry.origin(each) == file]:
+        return found
+    if name.endswith(".py"):
+        raise Refusal(say("No algorithm or metric was loaded from {file}.", file=name))
+    missing = unknown(say("algorithm or metric"), name, [each.name for each in every])
+    raise Refusal(sentences(missing.text, say("If yours is not installed, name its .py file.")))
+
+
+def _indented(request: Request, *lines: Text, by: int = 1) -> None:
+    for line in lines:
+        request.echo(joined("", ["  " * by, line]))
+
+
+def _conforms(request: Request, subject: Subject) -> bool:
+    given = request.parameters if isinstance(subject, Algorithm) else {}
+    if isinstance(subject, Algorithm):
+        _require_known(given, subject)
+    request.echo(joined(" · ", [subject.name, request.registry.origin(subject)]))
+    failed = 0
+    for verdict in _verdicts(subject, given):
+        outcome = (
+            say("skip") if verdict.skipped else say("FAIL") if verdict.failure else say("pass")
+        )
+        _indented(request, joined("  ", [outcome, verdict.check.ljust(17), verdict.about]))
+        if verdict.failure:
+            failed += 1
+            _indented(request, verdict.failure, verdict.advice or "", by=4)
+    request.echo(
+        say("{n:check|checks} failed.", n=failed) if failed else say("Every check passed.")
+    )
+    return not failed
+
+
+def _require_known(given: dict[str, object], *algorithms: Algorithm) -> None:
+    for name in given:
+        if not any(each.parameter(name) for each in algorithms):
+            kind = say("{algorithm} parameter", algorithm=algorithms[0].name)
+            flags = [each.flag[2:] for each in algorithms[0].parameters]
+            raise unknown(kind, name.replace("_", "-"), flags)
+
+
+def _verdicts(subject: Subject, given: dict[str, object]) -> Iterator[Verdict]:
+    yield from check(subject, parameters=given)
+    if isinstance(subject, Algorithm):
+        shared = {flag for option in RunCommand.shared for flag in option.opts}
+        shared |= {"--help", "--json", "--into", "--full"}
+        hidden = [each.flag for each in subject.parameters if each.flag in shared]
+        yield Verdict(
+            subject.name,
+            "options",
+            say("Each parameter has a flag of its own."),
+            say("Clustep itself takes {flags}.", flags=hidden) if hidden else None,
+            say("Rename the parameter."),
+        )
+
+
+def _agrees(request: Request, mine: Algorithm, reference: Algorithm) -> bool:
+    _require_known(request.parameters, mine, reference)
+    marking = against(mine, reference, parameters=request.parameters)
+    names = {"mine": mine.name, "reference": reference.name}
+    if not (found := marking.difference):
+        agreement = say(
+            "{mine} went the same way as {reference} on all {n} tables. "
+            "Those with a tie or an emptied cluster were left out.",
+            n=marking.agreed,
+            **names,
+        )
+        request.echo(agreement)
+        return True
+    table = found.table
+    request.echo(say("{mine} parts from {reference}. {what}", what=found.what, **names))
+    rows = [[name, *values] for name, values in zip(table.names, table.values)]
+    echo_sheet(request, Sheet(say("The smallest table found"), ["", *table.columns], rows))
+    for side in (found.mine, found.reference):
+        request.echo()
+        request.echo(
+            say("{side}, step {n}: {text}", side=side.algorithm, n=side.step, text=side.text)
+        )
+        _indented(request, *side.working[:MOST_WORKING])
+    request.echo()
+    request.echo(say("To open the two side by side:"))
+    echo_command(_comparison(request, found, mine, reference))
+    return False
+
+
+def _comparison(
+    request: Request, found: Difference, mine: Algorithm, reference: Algorithm
+) -> list[object]:
+    flags = {}
+    for algorithm, side in ((reference, found.reference), (mine, found.mine)):
+        for each in algorithm.parameters:
+            value = side.parameters.get(each.name, each.default)
+            if value != each.default:
+                typed = [each.flag, each.typed(value)]
+                switch = [each.flag if value in (True, "true") else f"--no{each.flag[1:]}"]
+                flags[each.flag] = switch if each.kind == "bool" else typed
+    plugins = dict.fromkeys(request.options["plugin"])
+    words = [*flags.values(), *(["--plugin", file] for file in plugins)]
+    command = ["clustep", "compare", mine.name, reference.name, _saved(found.table)]
+    return [*command, *(word for each in words for word in each)]
+
+
+def _saved(table: Table) -> Path:
+    lines = [["name", *table.columns]]
+    lines += [[name, *map("{:g}".format, row)] for name, row in zip(table.names, table.values)]
+    file = Path(tempfile.mkdtemp(prefix="clustep-")) / "table.csv"
+    file.write_text("".join(",".join(line) + "\n" for line in lines), encoding="utf-8")
+    return file
