@@ -16,6 +16,8 @@ COMMANDS = (
     "compare",
     "export",
     "lesson",
+    "exercise",
+    "mark",
     "plugins",
 )
 

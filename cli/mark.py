@@ -94,7 +94,7 @@ def _class_results(
     if out and not force:
         check_free(out)
     answers = Path(words[1]) if len(words) == 2 else set_file(folder).with_name(ANSWERS)
-    results = mark_class(exercises, read_cells(answers, request.reading), request.registry)
+    results = mark_class(exercises, read_cells(answers), request.registry)
     if out:
         write_file(out, csv_text(results.table(request.language)), force)
     return results
