@@ -20,7 +20,7 @@ from clustep.teaching.spreadsheet import csv_text
 
 EXAMPLES = """\b
 Examples:
-  clustep mark kmeans eight-points --start A1,A4,A7 --final-centres "(3.67,9) (7,4.33) (1.5,3.5)"
+  clustep mark kmeans eight-points --start A1,B1,C1 --final-centres "(3.67,9) (7,4.33) (1.5,3.5)"
   clustep mark single-linkage salesmen --metric manhattan --k 3 --merges "w1+w2 = 1; w3+w4 = 2"
   clustep mark week3 --number 7 --clusters "A B E; C D F"
   clustep mark week3 answers.xlsx --out results.csv

@@ -80,8 +80,8 @@ def _piloted(plan: Plan, registry: Registry) -> tuple[Plan, Character]:
         raise Refusal(
             say(
                 "With these options, {algorithm} does not suit work by hand: it takes more than "
-                "{n} steps, or has ties, random choices or an embedding. "
-                "Try other options, such as fewer rounds or other --rows.",
+                "{n} steps, or has ties, random choices, an embedding or a start of its own. "
+                "Try other options: fewer rounds, a given start, or other --rows.",
                 algorithm=plan.algorithm,
                 n=MOST_STEPS,
             )

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
 from clustep.analysis.recipe import USUAL_METRIC, Recipe
+from clustep.core.arrays import Floats
 from clustep.core.errors import Refusal
 from clustep.core.parameters import Parameter
 from clustep.core.table import Table
@@ -37,7 +37,7 @@ class Plan:
     def draw(self, registry: Registry, rng: np.random.Generator) -> Recipe:
         """One problem, which may or may not suit."""
         size = self.rows or 8
-        names, k = tuple(ascii_uppercase[:size]), _k(self.parameters)
+        names, k = tuple(f"p{row + 1}" for row in range(size)), _k(self.parameters)
         table = Table(_points(rng, size, k), names, ("x", "y"))
         if self.distances:
             name, _, argument = (self.metric or USUAL_METRIC).partition(":")
@@ -50,7 +50,7 @@ class Plan:
             None if self.distances else self.metric,
             self.scale,
         )
-        start = sorted(rng.choice(names, min(k, size), replace=False).tolist())
+        start = [names[row] for row in np.sort(rng.choice(size, min(k, size), replace=False))]
         return recipe.changed(**{self.drawn: start}) if self.drawn else recipe
 
 
@@ -60,7 +60,7 @@ def _k(parameters: Mapping[str, Any]) -> int:
     return max(1, int(typed)) if typed.isdecimal() else USUAL_K
 
 
-def _points(rng: np.random.Generator, size: int, k: int) -> np.ndarray[Any, Any]:
+def _points(rng: np.random.Generator, size: int, k: int) -> Floats:
     """Different points in loose clumps, with a stray or two."""
     clumps, spread = rng.uniform(1, LARGEST - 1, (max(2, min(k, size)), 2)), rng.uniform(1, 3)
     points: dict[tuple[float, ...], None] = {}
@@ -75,12 +75,13 @@ def _points(rng: np.random.Generator, size: int, k: int) -> np.ndarray[Any, Any]
 def completed(plan: Plan, registry: Registry) -> Plan:
     """`plan` with a value for each parameter that bears on the answer, and for no other."""
     algorithm = registry.algorithm(plan.algorithm)
-    if plan.metric is None and algorithm.needs == "distances":
-        plan = replace(plan, metric="manhattan")  # It keeps the arithmetic in whole numbers.
     left = [each for each in algorithm.parameters if each.name not in plan.parameters]
     for parameter in left:
         plan = _with_value(plan, parameter) if parameter.required else plan
     left = [each for each in left if not each.required]
+    if plan.metric is None and algorithm.needs == "distances":
+        whole = replace(plan, metric="manhattan")  # It keeps the arithmetic in whole numbers.
+        plan = plan if _refusal(replace(whole, distances=False), registry) else whole
     for parameter in left:
         # Some parameters exclude each other, as k and a threshold do.
         if not _refusal(wider := _with_value(plan, parameter), registry):

@@ -33,7 +33,9 @@ class Exercise:
 
 
 def exercise_of(number: int, recipe: Recipe, registry: Registry) -> Exercise:
-    parts = solution(recipe.run(registry))
+    parts = solution(run := recipe.run(registry))
+    if run.result.count == 1 < len(parts):  # One cluster is no question.
+        del parts["clusters"]
     return Exercise(number, recipe, {name: render(part) for name, part in parts.items()})
 
 

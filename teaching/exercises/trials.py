@@ -44,12 +44,24 @@ def character(recipe: Recipe, registry: Registry) -> Character | None:
         if not _ends_soon(run):
             return None
     # A tie after the last step is in the part of a tree that lies past the cut.
-    if (ties and ties[0] < len(run) - 1) or run.result.space.embedded:
+    if (ties and ties[0] < len(run) - 1) or not _self_contained(run):
         return None
     sizes = [len(rows) for rows in run.result.clusters()]
     shown = [len(sizes) > 1, len(sizes) > 1 and min(sizes) > 1, NOISE in run.labels]
     roles = np.count_nonzero(np.unique(run.result.roles))
     return Character(3 * sum(shown) + len({step.line for step in run}) + int(roles), len(run))
+
+
+def _self_contained(run: Run) -> bool:
+    """Whether it keeps to the table's own space, and starts from rows or from given points."""
+    states = [run.state(index) for index in range(len(run))]
+    if any(state.space.embedded for state in states):
+        return False
+    setup, first = run.setup, next((each.centres for each in states if each.centres), None)
+    typed = [each for each in setup.algorithm.parameters if each.kind == "points"]
+    if first is None or any(setup.parameters[each.name] for each in typed):
+        return True
+    return all(centre in setup.data.points.tolist() for centre in first.points.tolist())
 
 
 def steady(recipe: Recipe, registry: Registry, rng: np.random.Generator) -> bool:

@@ -11,7 +11,7 @@ from clustep.core.run import Run
 from clustep.core.table import Table
 from clustep.core.text import Text, Value, joined, render, say, sentences
 from clustep.teaching.exercises.stored import Exercise
-from clustep.teaching.marking import PART_TITLES, solution
+from clustep.teaching.marking import PART_TITLES
 from clustep.teaching.reports import report
 from clustep.teaching.reports.as_md import escaped
 from clustep.views.look import Look
@@ -85,20 +85,19 @@ def _givens(exercise: Exercise, run: Run, language: str) -> Iterator[Text]:
 
 
 def _questions(exercise: Exercise, run: Run) -> Iterator[Text]:
-    """The examples use letters that no sheet has."""
     centres = run.result.centres
     asked = {
         "merges": say(
             "The merges in order, each with its height, like this: {example}",
-            example="X+Y = 1; XY+Z = 2.5",
+            example="a + b = 1; {a, b} + c = 2.5",
         ),
         "clusters": sentences(
-            say("The final clusters, like this: {example}", example="{V, W} {X, Y}"),
-            say("noise: {names}", names="{Z}") if NOISE in run.labels else None,
+            say("The final clusters, like this: {example}", example="{a, b} {c, d}"),
+            say("noise: {names}", names="{e}") if NOISE in run.labels else None,
         ),
         "centres": say(
             "The final centres, like this: {example}",
-            example="X, Y" if centres and centres.rows is not None else "(1.5, 2) (7/3, 4)",
+            example="a, c" if centres and centres.rows is not None else "(1.5, 2) (7/3, 4)",
         ),
     }
     return (asked[name] for name in exercise.key)
@@ -109,7 +108,7 @@ def key_text(exercise: Exercise, run: Run, language: str, data: str) -> str:
     title = say("Key to sheet {n}", n=exercise.number)
     answers = [
         "- " + escaped(render(joined(say(": "), [PART_TITLES[name], part]), language))
-        for name, part in solution(run).items()
+        for name, part in exercise.key.items()
     ]
     blocks = [
         f"# {render(title, language)}",

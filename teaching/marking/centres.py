@@ -17,7 +17,8 @@ from clustep.teaching.marking.parts import NUMBER, Difference, readable, stands_
 _COORDINATE = rf"-?(?:\d+:){{0,2}}{NUMBER}"
 _HEADING = re.compile(
     r"(?:\b(?:cluster|cent(?:re|er|roid)|medoid)s?|[质中]心点?|簇)\s*\d*\s*[:=]"
-    r"|[^\W\d]\w*'?\s*[:=]|(?<![\w√])(?!sqrt|根号)[^\W\d]\w*(?: \d+)?\s*(?=\()",
+    r"|[^\W\d]\w*'?\s*[:=≈]|(?<![^\s;,])\d+:(?!\d)|\([^()]*\)\s*[=≈]"
+    r"|(?<![\w√])(?!sqrt|根号)[^\W\d]\w*(?: \d+)?\s*(?=\()",
     re.IGNORECASE,
 )
 
@@ -46,12 +47,17 @@ class Centres:
     @classmethod
     def read(cls, typed: str, run: Run) -> "Centres":
         data, own = run.setup.data, cls.of(run)
-        names, width = Names(data.names), len(data.columns)
-        text = _HEADING.sub(";", names.cleaned(typed))
-        rest = re.sub(rf"{_COORDINATE}|[\s,;、|()]|\band\b|[和与]|\.$", "", text)
+        names, width = Names(data.names, typed), len(data.columns)
+        text = _HEADING.sub(";", names.text)
+        rest = re.sub(rf"{_COORDINATE}|[\s,;、|().]|\band\b|[和与]", "", text)
         numbers = re.findall(_COORDINATE, text)
         # Rows may have numbers for names.
-        named = own and len(numbers) == len(own.rows) and all(each in names for each in numbers)
+        named = (
+            own
+            and numbers
+            and len(numbers) == len(own.rows)
+            and all(each in names for each in numbers)
+        )
         if rest or data.kind == "distances" or (named and width > 1):
             return cls(rows=tuple(names.rows(text)))
         marked = re.sub(_COORDINATE, "#", text)

@@ -1,6 +1,7 @@
 """An answer that gives the clusters: reading it, and holding it against a run."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
@@ -19,6 +20,11 @@ from clustep.teaching.marking.names import Names
 from clustep.teaching.marking.parts import Difference
 
 _NOISE = r"(?:noises?|outliers?|噪[声音]|离群|孤立)(?:\s*points?|点)?"
+_NOISE_PHRASE = re.compile(
+    rf"(?:(?P<no>\bno |没有|无)|\bis an? )?(?P<word>{_NOISE})\s*(?P<colon>[:=])?", re.IGNORECASE
+)
+_BEFORE_NOISE, _BY_NOISE = "\x01", "\x02"
+_NUMBERING = re.compile(r"(?<![^\s;,])\(?\d+\)")
 _ORDINAL = r"(?:\d+|[一二三四五六七八九十]+)"
 _HEADING = re.compile(
     rf"\b(?:cluster|group|class)\s*(?:\d+|\w+(?=\s*[:=]))\s*[:=]?"
@@ -40,10 +46,9 @@ class Clusters:
 
     @classmethod
     def read(cls, typed: str, run: Run) -> "Clusters":
-        names = Names(run.setup.data.names)
-        text = names.cleaned(typed)
-        labels = _one_for_each_row(text, names)
-        return cls(by_earliest_row(_from_groups(text, names) if labels is None else labels))
+        names = Names(run.setup.data.names, typed)
+        labels = _one_for_each_row(names.text, names)
+        return cls(by_earliest_row(_from_groups(names.text, names) if labels is None else labels))
 
     def written(self, data: Table) -> Text:
         groups = [data.group(self._rows(j), most=None) for j in range(self.labels.max() + 1)]
@@ -57,7 +62,13 @@ class Clusters:
         return same_groups(self.labels, np.maximum(state.labels, NOISE))
 
     def closeness(self, run: Run) -> float:
+        if run.result.tree is not None:
+            return self._first_against(run) - len(run)
         return -len(disagreeing(self.labels, run.labels))
+
+    def _first_against(self, run: Run) -> int:
+        """The step at which a tree rules the answer out, or else the number of steps."""
+        return bisect_left(range(len(run)), True, key=lambda i: self.ruled_out(run, run.state(i)))
 
     def ruled_out(self, run: Run, state: State) -> bool:
         if state.tree is None:
@@ -79,8 +90,8 @@ class Clusters:
             else None,
         )
         if run.result.tree is not None:
-            steps = (i for i in range(len(run)) if self.ruled_out(run, run.state(i)))
-            return Difference(text, next(steps, None) if len(misplaced) else None)
+            step = self._first_against(run)
+            return Difference(text, step if len(misplaced) and step < len(run) else None)
         # The first step to put one of those rows where it stays.
         settled = np.zeros(len(rows), dtype=int)
         for index in range(len(run)):
@@ -98,6 +109,7 @@ def _one_for_each_row(text: str, names: Names) -> Ints | None:
         words = [given[row] for row in sorted(given)]
     else:
         words = re.findall(r"[^\s,;、()]+", text)
+        words = list(text) if text.isdecimal() else words
         if len(set(words)) == len(words) and all(word in names for word in words):
             return None
     if len(words) != len(names) or not all(re.fullmatch(label, x, re.IGNORECASE) for x in words):
@@ -106,17 +118,25 @@ def _one_for_each_row(text: str, names: Names) -> Ints | None:
 
 
 def _from_groups(text: str, names: Names) -> Ints:
-    text = re.sub(rf"{_NOISE}\s*[:=]?", "\0", text, flags=re.IGNORECASE)
+    def marker(found: re.Match[str]) -> str:
+        if found["word"] in names:
+            return found[0]
+        return "" if found["no"] else _BEFORE_NOISE if found["colon"] else _BY_NOISE
+
+    text = _NOISE_PHRASE.sub(marker, text)
     text = _HEADING.sub(lambda found: found[0] if found[0] in names else ";", text)
-    pieces, noise = [], []
-    for piece in re.split(_STRONG, text):
-        before, marked, after = piece.partition("\0")
-        if marked and not re.search(r"[^\s(),.]", after):  # G and H are noise
-            before, after = _last_group(before)
-        pieces.append(before)
-        noise += names.rows(after)
-    pieces = [piece for piece in pieces if names.rows(piece)]
-    groups = [group for piece in pieces for group in _groups(piece, names, len(pieces) == 1)]
+    text = text if "1" in names else _NUMBERING.sub(";", text)
+    pieces = [piece for piece in re.split(_STRONG, text) if names.rows(piece)]
+    groups: list[list[int]] = []
+    noise: list[int] = []
+    for piece in pieces:
+        first, *others = re.split(f"[{_BEFORE_NOISE}{_BY_NOISE}]", piece)
+        before, after = (_groups(x, names, len(pieces) == 1) for x in (first, " ".join(others)))
+        if after:
+            noise += _taken(after, 0)
+        elif _BY_NOISE in piece:  # G and H are noise
+            noise += _taken(before, -1)
+        groups += before + after
     uses = Counter([*noise, *(row for group in groups for row in group)])
     if not uses:
         raise Refusal(say("It names no rows. Type clusters like this: {example}", example="A B; C"))
@@ -128,31 +148,37 @@ def _from_groups(text: str, names: Names) -> Ints:
     return labels
 
 
-def _last_group(text: str) -> tuple[str, str]:
-    """`text` parted before its last bracketed group, or else after it."""
-    found = re.search(r"(\([^()]*\)[^\w()]*(?:is|are|[为是])?|[^()]*)[\s(]*$", text)
-    assert found is not None
-    return text[: found.start()], found[0]
+def _taken(groups: list[list[int]], end: int) -> list[int]:
+    """Take out the group at one end, and the single rows next to it."""
+    rows = groups.pop(end)
+    while groups and len(groups[end]) == 1:
+        rows += groups.pop(end)
+    return rows
 
 
 def _groups(text: str, names: Names, alone: bool) -> list[list[int]]:
     """If `alone`, nothing stronger than commas and spaces parts the clusters."""
+    groups: list[list[int]] = []
     if len(parts := re.split(r"\(([^()]*)\)", text)) > 1:
-        loose = [[row] for part in parts[::2] for row in names.rows(part)]
-        return [*filter(None, map(names.rows, parts[1::2])), *loose]
+        for place, rows in enumerate(map(names.rows, parts)):
+            groups += [rows] if place % 2 else [[row] for row in rows]
+        return [rows for rows in groups if rows]
     found = names.spaced(text)
-    gaps = [re.sub(r"[^,、+&-]", "", gap) or (gap[:1] and " ") for gap, _ in found[1:]]
-    counts = Counter(gaps)
-    if not alone or len(counts) < 2:
-        return [[row for _, row in found]]
-    # Of two kinds of gap, the rarer is between clusters: `A B C, D E` or `A,B,C D,E`.
-    counts.pop("", None)
-    for tight in ("+", "&", "-", "、"):
-        if len(counts) > 1:
-            counts.pop(tight, None)
-    between = min(counts, key=lambda gap: (counts[gap], gap == " "))
-    groups = [[found[0][1]]]
-    for gap, (_, row) in zip(gaps, found[1:]):
-        groups += [[]] * (gap == between)
+    gaps = [re.sub(r"[^,、+&-]", "", gap) or (gap[:1] and " ") for gap, _ in found]
+    between = _between_clusters(Counter(gaps[1:])) if alone else set()
+    for gap, (_, row) in zip(gaps, found):
+        if gap in between or not groups:
+            groups.append([])
         groups[-1].append(row)
     return groups
+
+
+def _between_clusters(gaps: Counter[str]) -> set[str]:
+    """Those of the gaps between names that part clusters."""
+    if len(gaps) < 2:
+        return set()
+    tight = [gap for gap in ("", "+", "&", "-", "、") if gap in gaps]
+    if tight:
+        return gaps.keys() - tight or {tight[-1]}
+    # The rarer, in both `A B C, D E` and `A,B,C D,E`.
+    return {min(gaps, key=lambda gap: (gaps[gap], gap == " "))}

@@ -27,6 +27,7 @@ _HEIGHTS = [
         r"(?<![\w.])(?P<bare>)",
     )
 ]
+_LEADING_HEIGHT = re.compile(rf"\s*(?:[dh]\s*=|{_WORD})[\s=]*({NUMBER})\s*[:,]", re.IGNORECASE)
 _STRONG = re.compile(
     r"[;|\n→]|-+>|=>|\bthen\b|然后|最后|第\s*\w\s*[步次]\s*:?|\b(?:step|merge)\s*\d+\s*[:.]",
     re.IGNORECASE,
@@ -53,10 +54,10 @@ class Merges:
     @classmethod
     def read(cls, typed: str, run: Run) -> "Merges":
         data, refusals = run.setup.data, []
-        for items in _splittings(Names(data.names).cleaned(typed)):
+        for items in _splittings(Names(data.names, typed).text):
             found: list[Joining] = []
             try:
-                found.extend(_joinings(items, Names(data.names)))
+                found.extend(_joinings(items, Names(data.names, typed)))
             except Refusal as refusal:
                 refusals.append((len(found), refusal))
                 continue
@@ -166,11 +167,14 @@ def _joinings(items: list[str], names: Names) -> Iterator[Joining]:
 
 def _readings(item: str, names: Names) -> Iterator[tuple[str, str | None]]:
     """The rows and the height that `item` may mean, the likeliest first."""
+    if leading := _LEADING_HEIGHT.match(item):
+        yield item[leading.end() :], leading[1]
     endings = [found for pattern in _HEIGHTS if (found := pattern.search(item))]
-    # A bare number that is also a name is first taken for the name, unless as in `1+2 (3)`.
-    bare = endings and "bare" in endings[0].groupdict() and endings[0]["height"] in names
-    if bare and not re.search(r"[\w)]\s*\(\s*$", item[: endings[0].start()]):
-        yield item, None
+    if endings and "bare" in endings[0].groupdict() and endings[0]["height"] in names:
+        # A number that is also a name is first taken for the name, but not in `1+2 (3)` or `1+2 2`.
+        rest, word = item[: endings[0].start()], re.escape(endings[0]["height"])
+        if not re.search(rf"[\w)]\s*\(\s*$|\b{word}\b", rest):
+            yield item, None
     yield from ((item[: found.start()], found["height"]) for found in endings)
     yield item, None
 

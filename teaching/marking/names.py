@@ -24,9 +24,9 @@ def _plain(text: str) -> str:
 
 
 class Names:
-    """Names may be run together, as in ABC, and typed in another case or width."""
+    """The names as `typed` uses them: run together, as in ABC, or in another case or width."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], typed: str) -> None:
         self.names = names
         plain = [_plain(name) for name in names]
         if twins := [name for name, uses in Counter(plain).items() if uses > 1]:
@@ -43,6 +43,15 @@ class Names:
         self._odd = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, odd)) or '(?!)'})(?!\w)", re.I)
         self._exact |= {chr(_SHIELD + row): row for row in range(len(names))}
         self._longest = max(map(len, plain))
+        # Rows such as w1 to w5 may go by their numbers alone.
+        stem = re.sub(r"\d+$", "", plain[0])
+        numbers = [name.removeprefix(stem) for name in plain]
+        numbered = stem and all(map(str.isdecimal, numbers))
+        if numbered and not re.search(rf"{re.escape(stem)}\d", _plain(typed), re.IGNORECASE):
+            self._exact |= {number: row for row, number in enumerate(numbers)}
+            self._longest = max(map(len, numbers))
+        self.text = self._odd.sub(self._shielded, _plain(_CIRCLED.sub(";", typed)))
+        """`typed` in ASCII punctuation and round brackets, none of which is part of a name."""
 
     def __len__(self) -> int:
         return len(self.names)
@@ -54,21 +63,16 @@ class Names:
         """Let `word` stand for `row` too, as G6 does after G6 = {A, B}."""
         self._folded[word.casefold()] = row
 
-    def cleaned(self, text: str) -> str:
-        """`text` in ASCII punctuation and round brackets, none of which is part of a name."""
-
-        def shielded(found: re.Match[str]) -> str:
-            row = self._row(found[0])
-            return found[0] if row is None else chr(_SHIELD + row)
-
-        return self._odd.sub(shielded, _plain(_CIRCLED.sub(";", text)))
+    def _shielded(self, found: re.Match[str]) -> str:
+        row = self._row(found[0])
+        return found[0] if row is None else chr(_SHIELD + row)
 
     def rows(self, text: str) -> list[int]:
-        """The rows that cleaned `text` names, in its order."""
+        """The rows that a piece of the text names, in its order."""
         return [row for _, row in self.spaced(text)]
 
     def spaced(self, text: str) -> list[tuple[str, int]]:
-        """Each row that cleaned `text` names, after whatever parts it from the one before."""
+        """Each row that a piece of the text names, after whatever parts it from the one before."""
         found, end = [], 0
         for piece in _PIECE.finditer(text):
             for row in self._word(piece[0]):
@@ -82,7 +86,8 @@ class Names:
     def _word(self, word: str) -> list[int]:
         if (row := self._row(word)) is not None:
             return [row]
-        if _FILLER.fullmatch(word):
+        filling = _FILLER.fullmatch(word)
+        if filling and not word.isupper():
             return []
         rows, rest = [], word
         # Among the names 1 to 12, 123 could be read in two ways.
@@ -95,6 +100,6 @@ class Names:
             else:
                 break
             rest = rest.removeprefix(head)
-        if rest:
+        if rest and not filling:
             raise unknown(say("row"), word, self.names)
-        return rows
+        return [] if rest else rows

@@ -11,7 +11,7 @@ from clustep.core.table import Table
 from clustep.core.text import Text
 from clustep.teaching.quiz import grade
 
-_DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)"
+_DIGITS = r"(?:\d+(?:\.\d+)?|\.\d+)"
 _FACTOR = rf"(?:(?:{_DIGITS}\*?)?(?:√|sqrt|根号)\s*(?:\([\d./]+\)|{_DIGITS})|{_DIGITS})"
 NUMBER = rf"{_FACTOR}(?:e[-+]?\d+|\s*/\s*{_FACTOR}|%)?"
 """The pattern of a number with no sign: 1.5, 7/2, 2√5 or sqrt(5)."""
