@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 BLOCK = 250_000  # Distances worked out at once: few enough to stay in the processor's cache.
 MOST_TREE_COLUMNS = 12
-MOST_PAIRS = 6_000_000
+MOST_TREE_CROWD = 250
+MOST_LINKS = 8_000_000
 
 
 class Nearest(NamedTuple):
@@ -70,9 +71,8 @@ class Neighbours:
             bound = limit * (1 + 1e-9) or np.inf  # The tree's own bound leaves out its edge.
             gaps = self._tree.query(places, p=self._p, distance_upper_bound=bound)[0]
             return np.asarray(gaps <= limit)
-        for part in _blocks(len(self.points), len(places)):
-            left = np.flatnonzero(~found)
-            found[left] = (self.metric(self.points[part], places[left]) <= limit).any(axis=0)
+        for part in _blocks(len(places), len(self.points)):
+            found[part] = self._inside(places[part], limit).any(axis=1)
         return found
 
     def sums_within(self, places: Floats, radius: float, values: Floats) -> Floats:
@@ -89,23 +89,40 @@ class Neighbours:
                 np.add.at(sums[part], near["i"], values[near["j"]])
             return sums
         for part in _blocks(len(places), size):
-            sums[part] = (self.metric(places[part], self.points) <= limit) @ values
+            sums[part] = self._inside(places[part], limit) @ values
         return sums
 
     def graph(self, radius: float) -> "csr_array[np.bool_] | None":
-        """Which other rows are within `radius` of each, if a tree finds that few enough are."""
+        """Which other rows are within `radius` of each; None if searching afresh is cheaper."""
         limit, size = radius + self.metric.tolerance, len(self.points)
-        if not self._suits_tree(self.points):
-            return None
-        if self._crowd(self.points, limit) > min(100, max(12, 2 * MOST_PAIRS / size)):
+        tree = self._suits_tree(self.points)
+        most = min(MOST_TREE_CROWD if tree else size / 10, max(12, MOST_LINKS / size))
+        if size * size <= BLOCK or self._crowd(self.points, limit) > most:
             return None
         from scipy.sparse import coo_array
 
-        a, b = self._tree.query_pairs(limit, self._p, output_type="ndarray").astype(np.int32).T
-        both_ways = np.concatenate([a, b]), np.concatenate([b, a])
-        pairs = coo_array((np.ones(2 * len(a), bool), both_ways), shape=(size, size))
+        if tree:
+            a, b = self._tree.query_pairs(limit, self._p, output_type="ndarray").astype(np.int32).T
+            a, b = np.concatenate([a, b]), np.concatenate([b, a])
+        else:
+            cells = [
+                np.flatnonzero(self._inside(self.points[part], limit)) + part.start * size
+                for part in _blocks(size, size)
+            ]
+            a, b = np.divmod(np.concatenate(cells), size)
+            a, b = a[a != b], b[a != b]
+        pairs = coo_array((np.ones(len(a), bool), (a, b)), shape=(size, size))
         pairs.has_canonical_format = True  # No pair repeats, which spares a sort.
         return pairs.tocsr()
+
+    def _inside(self, places: Floats, limit: float) -> Bools:
+        """Whether each row is within `limit` of each place."""
+        if self._suits_products(places):
+            squares, error = self._squares(places)
+            inside = squares <= limit**2 + error
+            if np.count_nonzero(inside) == np.count_nonzero(squares < limit**2 - error):
+                return inside
+        return self.metric(places, self.points) <= limit
 
     def _closest(self, places: Floats, count: int) -> tuple[Floats, Ints]:
         """Distances in order, and their rows, with ties left as they fall."""
@@ -114,11 +131,38 @@ class Neighbours:
             return np.reshape(far, (-1, count)), np.reshape(near, (-1, count))
         distances, rows = np.empty((len(places), count)), np.empty((len(places), count), np.intp)
         for part in _blocks(len(places), len(self.points)):
-            block = self.metric(places[part], self.points)
-            some = np.argpartition(block, count - 1, axis=1)[:, :count]
-            rows[part] = np.take_along_axis(some, np.take_along_axis(block, some, 1).argsort(), 1)
-            distances[part] = np.take_along_axis(block, rows[part], 1)
+            far, near = self._unordered(places[part], count)
+            order = far.argsort(axis=1)
+            distances[part], rows[part] = (np.take_along_axis(x, order, 1) for x in (far, near))
         return distances, rows
+
+    def _unordered(self, places: Floats, count: int) -> tuple[Floats, Ints]:
+        if self._suits_products(places):
+            squares, error = self._squares(places)
+            last = np.partition(squares, count - 1)[:, count - 1, None]
+            if len(cells := np.flatnonzero(squares <= last + 2 * error)) == len(places) * count:
+                near = cells.reshape(-1, count) % len(self.points)
+                return np.linalg.norm(self.points[near] - places[:, None], axis=2), near
+        block = self.metric(places, self.points)
+        near = np.argpartition(block, count - 1, axis=1)[:, :count]
+        return np.take_along_axis(block, near, 1), near
+
+    def _squares(self, places: Floats) -> tuple[Floats, float]:
+        """Squared distances by one matrix product, and a bound on their error.
+
+        This is fast but loses digits, so a block in which the error could matter is measured again.
+        """
+        middle, lifted = self._lifted
+        gaps = places - middle
+        lengths = np.einsum("ij,ij->i", gaps, gaps)
+        error = 4 * len(lifted) * np.finfo(np.float64).eps * (lengths.max() + lifted[-1].max())
+        return np.column_stack([-2 * gaps, lengths, np.ones(len(gaps))]) @ lifted, float(error)
+
+    @cached_property
+    def _lifted(self) -> tuple[Floats, Floats]:
+        middle = self.points.mean(axis=0)
+        gaps = (self.points - middle).T
+        return middle, np.vstack([gaps, np.ones(len(self.points)), (gaps**2).sum(axis=0)])
 
     def _in_order(self, keys: Ints, k: int) -> Ints:
         """The positions of the k least keys in each row. A key is rank × size + row."""
@@ -133,7 +177,12 @@ class Neighbours:
     def _crowd(self, places: Floats, limit: float) -> float:
         """About how many rows are within `limit` of a place."""
         sample = places[np.random.default_rng(0).integers(len(places), size=64)]
+        if not self._suits_tree(places):
+            return float(self.sums_within(sample, limit, np.ones((len(self.points), 1))).mean())
         return float(self._tree.query_ball_point(sample, limit, self._p, return_length=True).mean())
+
+    def _suits_products(self, places: Floats) -> bool:
+        return self.metric.norm == 2 and len(places) > 1 and len(places) * self.points.size > 20_000
 
     def _suits_tree(self, places: Floats) -> bool:
         size, columns = self.points.shape

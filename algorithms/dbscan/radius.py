@@ -24,6 +24,8 @@ from clustep.plugins import (
     sentences,
 )
 
+MOST_USUAL_POINTS = 50
+
 
 def choose_radius(
     data: Table, metric: Metric, eps: float | None, min_points: int | None
@@ -34,7 +36,11 @@ def choose_radius(
     chosen: list[Text] = []
     if min_points is None:
         min_points, size = _usual_min_points(len(data)), len(data)
-        working.append(say("MinPts = ln {n}, rounded, at least 2 = {m}", n=size, m=min_points))
+        working.append(
+            say(
+                "MinPts = max(2, ln {n}, √{n} / 4), rounded, at most 50 = {m}", n=size, m=min_points
+            )
+        )
         chosen.append(say("--min-points {m}", m=min_points))
     if eps is None:
         k = min(max(2, min_points), len(data))
@@ -77,7 +83,8 @@ def k_distance_chart(density: Density, row: int | None = None) -> list[Curve]:
 
 
 def _usual_min_points(size: int) -> int:
-    return max(2, round(math.log(size)))
+    """It grows with the table, or chance would make small clusters in a large one."""
+    return round(min(max(2, math.log(size), math.sqrt(size) / 4), MOST_USUAL_POINTS))
 
 
 def _usual_radius(data: Table, metric: Metric, reaches: Floats, k: int) -> tuple[float, list[Text]]:
@@ -93,20 +100,15 @@ def _usual_radius(data: Table, metric: Metric, reaches: Floats, k: int) -> tuple
         lines.append(say("Most rows lie on others, so equal rows count once in choosing ε."))
     low, high = np.quantile(reaches, [0.25, 0.75])
     fence = high + 1.5 * (high - low)
-    eps = rounded_up(fence, metric.tolerance)
+    eps = rounded_up(min(fence, reaches.max()), metric.tolerance)
     return eps, [
         *lines,
+        say("The k-distances (k = {k}) have quartiles {low} and {high}.", k=k, low=low, high=high),
+        say("fence = {high} + 1.5 × ({gap}) = {x}", high=high, gap=difference(high, low), x=fence),
         say(
-            "Quartiles of the k-distances (k = {k}): Q1 = {low}, Q3 = {high}",
-            k=k,
-            low=low,
-            high=high,
-        ),
-        say(
-            "Q3 + 1.5 × (Q3 − Q1) = {high} + 1.5 × ({gap}) = {fence}, rounded up to ε = {eps}",
-            high=high,
-            gap=difference(high, low),
+            "ε = min(fence, largest k-distance) = min({fence}, {most}), rounded up = {eps}",
             fence=fence,
+            most=reaches.max(),
             eps=eps,
         ),
     ]

@@ -91,6 +91,12 @@ class Sample:
         means = middles + self.columns[:, 0]
         return Mixture(frozen(sizes / len(self.data)), frozen(means), frozen(covariances))
 
+    def flat(self, mixture: Mixture) -> list[int]:
+        """The Gaussians that in some direction have little but the ridge."""
+        deviations = np.sqrt(self.variances)
+        least = np.linalg.eigvalsh(mixture.covariances / np.outer(deviations, deviations))[:, 0]
+        return [int(j) for j in np.flatnonzero(least < 2 * RIDGE)]
+
 
 def likeliest(shares: Floats) -> Ints:
     """For each point, the Gaussian with the largest share of it."""

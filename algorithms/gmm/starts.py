@@ -13,12 +13,12 @@ from clustep.plugins import (
     Centres,
     Floats,
     Highlight,
-    Ints,
     Metric,
     Partition,
     Refusal,
     Step,
     Table,
+    Text,
     breaking_ties,
     by_earliest_row,
     later,
@@ -26,9 +26,14 @@ from clustep.plugins import (
     sentences,
 )
 
-TRIES = 5
-MOST_ROWS_TRIED = 500
-MOST_ROUNDS = 30
+KMEANS_TRIES = 3
+MOST_ROWS_DRAWN = 500
+OTHER_TRIES = 9
+MOST_ROWS_TO_RETRY = 2000
+TRIAL_ROUNDS = 30
+ROWS_PER_COLUMN = 8
+"""A Gaussian with fewer rows than this for each column may owe its fit to chance."""
+CLEAR_GAIN = 1.0
 
 
 def choose_start(
@@ -42,10 +47,8 @@ def choose_start(
     """Yield the step that places the first Gaussians, and return them."""
     data, rows = sample.data, []
     if start is None:
-        k = cluster_count(data, k)
-        labels = _kmeans_labels(sample, metric, rng, k)
-        mixture = sample.maximise((labels == np.arange(k)[:, None]).astype(np.float64))
-        place = say("Fit a Gaussian to each of the {k} clusters of k-means on z-scores.", k=k)
+        with breaking_ties(None):
+            mixture, place = _found_start(sample, metric, rng, cluster_count(data, k))
         shape = None
     else:
         rows = named_start(data, k, start)
@@ -76,17 +79,48 @@ def _alike(means: Floats, variances: Floats) -> Mixture:
     return Mixture(np.full(k, 1 / k), means, np.tile(np.diag(variances), (k, 1, 1)))
 
 
-def _kmeans_labels(sample: Sample, metric: Metric, rng: np.random.Generator, k: int) -> Ints:
-    """The best of a few starts on some of the rows, carried on with them all."""
+def _found_start(
+    sample: Sample, metric: Metric, rng: np.random.Generator, k: int
+) -> tuple[Mixture, Text]:
+    """The clusters of k-means, unless EM does clearly better from the groups around some draw."""
     points = sample.data.points
     scores = (points - points[0]) / np.sqrt(sample.variances)
-    some = Table(scores[np.sort(rng.permutation(len(scores))[: max(MOST_ROWS_TRIED, 20 * k)])])
+    some = Table(scores[np.sort(rng.permutation(len(scores))[: max(MOST_ROWS_DRAWN, 20 * k)])])
     metric = replace(metric, tolerance=1e-12)
-    with breaking_ties(None):
-        starts = [draw_rows(some, metric, rng, k, "kmeans++") for _ in range(TRIES)]
-        tries = [Partition(some.points, metric, some.points[rows]) for rows in starts]
-        for each in tries:
-            each.converge(MOST_ROUNDS)
-        clusters = Partition(scores, metric, min(tries, key=Partition.objective).centres)
-        clusters.converge(1)
-    return by_earliest_row(clusters.labels)
+
+    def draw() -> Floats:
+        return some.points[draw_rows(some, metric, rng, k, "kmeans++")]
+
+    def around(centres: Floats) -> Mixture:
+        groups = Partition(scores, metric, centres)
+        groups.converge(1)
+        return sample.maximise(1.0 * (by_earliest_row(groups.labels) == np.arange(k)[:, None]))
+
+    tries = [Partition(some.points, metric, draw()) for _ in range(KMEANS_TRIES)]
+    for each in tries:
+        each.converge(TRIAL_ROUNDS)
+    usual = around(min(tries, key=Partition.objective).centres)
+    fewest = ROWS_PER_COLUMN * points.shape[1]
+    if k > 1 and k * fewest <= len(points) <= MOST_ROWS_TO_RETRY:
+        others = [around(draw()) for _ in range(OTHER_TRIES)]
+        trials = [_trial(sample, each, fewest) for each in others]
+        if max(trials) > _trial(sample, usual, 0) + CLEAR_GAIN:
+            return others[int(np.argmax(trials))], say(
+                "Fit a Gaussian to the points around each of {k} drawn rows. "
+                "Of {n} starts, this did best in a trial of {rounds} rounds.",
+                k=k,
+                n=OTHER_TRIES + 1,
+                rounds=TRIAL_ROUNDS,
+            )
+    return usual, say("Fit a Gaussian to each cluster of k-means on z-scores (k = {k}).", k=k)
+
+
+def _trial(sample: Sample, mixture: Mixture, fewest: int) -> float:
+    """The log-likelihood after a few rounds. A Gaussian that shrinks onto a few rows earns none."""
+    shares, likelihood = sample.expect(mixture)
+    for _ in range(TRIAL_ROUNDS):
+        mixture, before = sample.maximise(shares), likelihood
+        shares, likelihood = sample.expect(mixture)
+        if likelihood - before < 0.01:
+            break
+    return -np.inf if shares.sum(axis=1).min() < fewest or sample.flat(mixture) else likelihood

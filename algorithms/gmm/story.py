@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from clustep.algorithms.gmm.fitting import MOST_TERMS, Fitting, gaussians
-from clustep.algorithms.gmm.mixture import RIDGE, Mixture, Sample
+from clustep.algorithms.gmm.mixture import Mixture, Sample
 from clustep.algorithms.gmm.sharing import Sharing
 from clustep.plugins import Floats, Step, Text, difference, joined, later, operand, say
 
@@ -48,18 +46,13 @@ class Story:
     def labelled(self, shares: Floats, likelihood: float) -> Step:
         text = say("Share the points once more, and give each to its largest share.")
         sharing = Sharing(self._sample, self._mixture, 5, say("labels"), last=True)
-        step, flat = sharing.step(text, shares, likelihood), self._flat()
+        step, flat = sharing.step(text, shares, likelihood), self._sample.flat(self._mixture)
         warning = say(
             "Only the ridge keeps Gaussian {j} from being flat: it has too few points, or they "
             "agree in some direction. The log-likelihood then says little about the fit.",
-            j=flat,
+            j=[j + 1 for j in flat],
         )
         return replace(step, notes=[warning]) if flat else step
-
-    def _flat(self) -> list[int]:
-        deviations = np.sqrt(self._sample.variances)
-        scaled = self._mixture.covariances / np.outer(deviations, deviations)
-        return [int(j) + 1 for j in np.flatnonzero(np.linalg.eigvalsh(scaled)[:, 0] < 2 * RIDGE)]
 
 
 def _working(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustep.algorithms.kmeans.assigning import MOST_MARKED
-from clustep.algorithms.mean_shift.windows import Windows
+from clustep.algorithms.mean_shift.windows import Windows, take_in
 from clustep.algorithms.telling import one_by_one
 from clustep.plugins import (
     Assign,
@@ -37,7 +37,8 @@ MOST_WORKED = 6
 class Modes:
     def __init__(self, windows: Windows) -> None:
         self._field = field = windows.field
-        self._places, self._counts, self._taker = windows.places, windows.counts, windows.merge()
+        self._places, self._counts = windows.places, windows.counts
+        self._taker = take_in(Neighbours(self._places, field.metric), self._counts, field.bandwidth)
         fullest = self._taker[distinct(self._taker[:, None])[0]]
         search = Neighbours(self._places[fullest], field.metric)
         found = search.nearest(field.data.points, 1)

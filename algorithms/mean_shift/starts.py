@@ -5,7 +5,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from clustep.algorithms.mean_shift.windows import Field, Windows
+from clustep.algorithms.mean_shift.windows import Field, Windows, take_in
 from clustep.algorithms.telling import rounded_up
 from clustep.plugins import (
     Circles,
@@ -17,9 +17,9 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    breaking_ties,
     distinct,
     joined,
-    progress,
     say,
     sentences,
 )
@@ -64,14 +64,8 @@ def place_windows(
 
 
 def _cover(search: Neighbours, bandwidth: float) -> Ints:
-    seeds, covered = [], np.zeros(len(search.points), bool)
-    row = 0
-    while not covered[row]:
-        progress(row, len(covered))
-        seeds.append(row)
-        covered[search.around(search.points[row], bandwidth)] = True
-        row += int(covered[row:].argmin())
-    return np.array(seeds)
+    with breaking_ties(None):
+        return np.unique(take_in(search, np.zeros(len(search.points), np.intp), bandwidth))
 
 
 def _usual_bandwidth(points: Floats, metric: Metric) -> tuple[float, list[Text]]:

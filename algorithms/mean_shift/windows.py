@@ -84,23 +84,26 @@ class Windows:
         self.moving = self.moving[~stopped]
         return shift
 
-    def merge(self) -> Ints:
-        """For each window, the window that takes it in: the fullest first, each as far as h."""
-        search = Neighbours(self.places, self.field.metric)
-        taker = np.full(len(self.places), -1)
-        for window in np.argsort(-self.counts, kind="stable").tolist():
-            while taker[window] < 0:
-                progress()
-                fullest = self._another(window, taker) if replaying() else window
-                near = search.around(self.places[fullest], self.field.bandwidth)
-                taker[near[taker[near] < 0]] = fullest
-        return taker
 
-    def _another(self, window: int, taker: Ints) -> int:
-        """This window, or a free one that is as full and would take it in from elsewhere."""
-        near = Neighbours(self.places, self.field.metric).around(
-            self.places[window], self.field.bandwidth
-        )
-        tied = near[(taker[near] < 0) & (self.counts[near] == self.counts[window])]
-        tied = tied[distinct(self.places[tied])[0]]
-        return int(tied[break_tie(len(tied))])
+def take_in(search: Neighbours, counts: Ints, radius: float) -> Ints:
+    """For each place, the one that takes it in: the fullest free place takes all within reach."""
+    graph, taker = search.graph(radius), np.full(len(counts), -1)
+
+    def free_around(place: int) -> Ints:
+        if graph is None:
+            near = search.around(search.points[place], radius)
+        else:
+            near = np.append(place, graph.indices[graph.indptr[place] : graph.indptr[place + 1]])
+        return near[taker[near] < 0]
+
+    for place in np.argsort(-counts, kind="stable").tolist():
+        while taker[place] < 0:
+            progress()
+            fullest, near = place, free_around(place)
+            if replaying():
+                tied = np.sort(near[counts[near] == counts[place]])
+                tied = tied[distinct(search.points[tied])[0]]
+                fullest = int(tied[break_tie(len(tied))])
+                near = free_around(fullest)
+            taker[near] = fullest
+    return taker

@@ -52,5 +52,9 @@ def spectral(
     yield embedding.step()
 
     table = embedding.table
-    yield from inside(5, kmeans(table, euclidean.fitted(table), rng, k=len(table.columns)))
+    # Clusters lie at about right angles here, so rows far from each other make a good start.
+    rounds = kmeans(
+        table, euclidean.fitted(table), rng, k=len(table.columns), init="farthest", restarts=3
+    )
+    yield from inside(5, rounds)
     yield return_step(graph)

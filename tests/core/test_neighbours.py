@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -36,8 +38,18 @@ def test_a_radius_includes_its_edge(grid, radius):
     assert np.allclose(search.sums_within(points, radius, points), within @ points)
     few = Neighbours(points[:30], search.metric)
     assert np.array_equal(few.reach(points, radius), within[:30].any(axis=0))
-    if search.metric.norm:
+    if within.mean() < 0.05:
         assert np.array_equal(search.graph(radius).toarray(), within & ~np.eye(400, dtype=bool))
+
+
+@pytest.mark.parametrize("apart", [0, 1e9])
+def test_many_columns_lose_no_digits_to_groups_far_apart(registry, apart):
+    points = np.random.default_rng(2).normal(size=(700, 20))
+    points[::2] += apart
+    metric = registry.metric("euclidean").fitted(Table(points))
+    search, exact = Neighbours(points, replace(metric, tolerance=0)), metric(points, points)
+    assert np.array_equal(search.nearest(points, 5).rows, exact.argsort()[:, :5])
+    assert np.array_equal(search.graph(4.5).toarray(), (exact > 0) & (exact <= 4.5))
 
 
 def test_a_crowded_graph_is_not_built(grid):
