@@ -149,13 +149,17 @@ def _document(path: Path) -> Fields:
 def _lesson(name: str, path: Path, registry: Registry) -> Lesson:
     file = _document(path)
     data = file.named("data", MOST_RUNS)
-    bundled = cache(partial(load_bundled, bundled=registry.datasets, reading=Reading()))
-    tables = {key: read_table(key, fields, path.parent, registry) for key, fields in data.items()}
+    own = cache(lambda key, missing: read_table(key, data[key], missing, path.parent, registry))
+    bundled = cache(partial(load_bundled, bundled=registry.datasets))
     recipes = {}
     for key, fields in file.named("runs", MOST_RUNS).items():
         source, seed = fields.need("data", str), read_seed(fields)
-        with fields.placing("data"):
-            table = tables[source] if source in tables else bundled(source, seed=seed)
+        missing = fields.choice("missing", get_args(Missing))  # Unless told, a reader drops gaps.
+        if source in data:
+            table = own(source, missing)
+        else:
+            with fields.placing("data"):
+                table = bundled(source, reading=Reading(missing=missing), seed=seed)
         recipes[key] = _recipe(fields, table, registry)
     stops, run = [], next(iter(recipes), None)
     for fields in file.numbered("stops", MOST_STOPS) if recipes else ():

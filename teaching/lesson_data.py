@@ -3,7 +3,7 @@
 import io
 import os
 from pathlib import Path, PureWindowsPath
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -21,15 +21,17 @@ from clustep.teaching.lesson_fields import Fields
 
 _LISTS = ("columns", "lower-is-better", "higher-is-better")
 _WORDS = ("names", "labels", "sheet", "encoding", "delimiter", "decimal")
-_READING = (*_LISTS, *_WORDS, "as", "missing", "transpose", "header", "sample", "seed")
+_READING = (*_LISTS, *_WORDS, "as", "transpose", "header", "sample", "seed")
 _EXACT = ("title", "kind", "names", "columns", "reference", "directions", "times", "notes")
 
 
-def read_table(name: str, fields: Fields, folder: Path, registry: Registry) -> Table:
+def read_table(
+    name: str, fields: Fields, missing: Missing | None, folder: Path, registry: Registry
+) -> Table:
     if "values" in fields:
         return _exact(fields.only("values", *_EXACT))
     key = next((each for each in ("bundled", "file") if each in fields), "csv")
-    source, reading = fields.only(key, *_READING).need(key, str), _reading(fields)
+    source, reading = fields.only(key, *_READING).need(key, str), _reading(fields, missing)
     seed = read_seed(fields)
     with fields.placing():
         if key == "bundled":
@@ -63,13 +65,13 @@ def _at_least(fields: Fields, key: str, least: int) -> int | None:
     return found
 
 
-def _reading(fields: Fields) -> Reading:
+def _reading(fields: Fields, missing: Missing | None) -> Reading:
     lists: dict[str, Any] = {
         key.replace("-", "_"): fields.several(key, str) or None for key in _LISTS
     }
     return Reading(
         kind=fields.choice("as", ("points", "distances", "similarities")),
-        missing=fields.choice("missing", get_args(Missing)),
+        missing=missing,
         transpose=fields.get("transpose", bool, default=False),
         header=fields.get("header", bool),
         sample=_at_least(fields, "sample", 1),

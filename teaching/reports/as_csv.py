@@ -1,5 +1,6 @@
 """Every row as it stood in the user's table, with its cluster."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from clustep.analysis.profiles import level_names, profiles
 from clustep.core.changes import NOISE, UNASSIGNED
 from clustep.core.numbers import clock
-from clustep.core.run import Run
-from clustep.core.table import Table
+from clustep.core.run import Run, Setup
 from clustep.core.text import Text, render, say
+from clustep.datasets.selecting import without_gaps
 from clustep.teaching.reports.order import Order
 from clustep.teaching.spreadsheet import csv_text
 
@@ -25,7 +26,7 @@ def written(order: Order) -> str:
         labels = np.full(len(original), _LEFT_OUT)
         labels[original.kept] = run.result.labels
     else:
-        header, rows = _cells(data, language)
+        header, rows = _cells(run.setup, language)
         labels = run.result.labels
     added, cells = _added(run, language)
     for name in added:
@@ -49,12 +50,16 @@ def _added(run: Run, language: str) -> tuple[list[str], dict[int, list[object]]]
     return [render(name, language) for name in names], cells
 
 
-def _cells(data: Table, language: str) -> tuple[list[str], list[Sequence[object]]]:
+def _cells(setup: Setup, language: str) -> tuple[list[str], list[Sequence[object]]]:
     """The header and rows of a table that came from no file."""
+    data = setup.table
+    if len(data) > len(setup.data):
+        data = without_gaps(data, asked=True)
     header = [render(say("row"), language), *data.columns]
     columns: list[Sequence[object]] = [data.names]
-    for name, values in zip(data.columns, data.unscaled(data.values).T.tolist()):
-        columns.append(list(map(clock if name in data.times else "{:.15g}".format, values)))
+    for name, values in zip(data.columns, data.values.T.tolist()):
+        write = clock if name in data.times else repr
+        columns.append(["" if math.isnan(x) else write(x).removesuffix(".0") for x in values])
     if data.reference is not None:
         header.append(render(say("label"), language))
         columns.append(data.reference)

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +69,17 @@ def test_a_saved_run_reopens_the_same(reopened, recipe_of, algorithm, data, opti
 
 
 @pytest.mark.parametrize("missing", ["drop", "mean", "zero"])
-def test_gaps_are_saved_as_gaps(reopened, recipe_of, missing):
-    recipe = replace(recipe_of("kmeans", "penguins", k=3, scale="zscore"), missing=missing)
-    assert np.isnan(reopened(recipe).recipe.table.values).any()
+def test_gaps_are_saved_as_gaps(reopened, missing):
+    table = Table([[0, 1], [np.nan, 2], [5, 5], [9, 8]])
+    recipe = Recipe("kmeans", table, {"k": 2}, scale="zscore", missing=missing)
+    assert np.isnan(reopened(recipe).recipe.table.values[1, 0])
+
+
+@pytest.mark.parametrize("data", ["penguins", "d"])
+@pytest.mark.parametrize(("missing", "rows"), [("", 342), ("missing = 'mean'", 344)])
+def test_a_run_says_what_becomes_of_gaps(lesson_of, registry, data, missing, rows):
+    text = OWN_DATA.replace('"d"', f"'{data}'\n{missing}") + "[data.d]\nbundled = 'penguins'"
+    assert len(lesson_of(text).stops[0].recipe.start(registry).setup.data) == rows
 
 
 def test_a_finer_step_reopens(reopened, recipe_of):
@@ -181,7 +188,7 @@ def test_a_faulty_lesson_is_refused_with_its_place_and_cause(lesson_of, text, ca
         lesson_of(text)
 
 
-@pytest.mark.parametrize("step", ["99", "{ line = 99 }", "[1, 1]"])
+@pytest.mark.parametrize("step", ["99", "{ line = 99 }", '["last", 1]'])
 def test_a_step_that_the_run_lacks_is_refused(lesson_of, registry, step):
     (stop,) = lesson_of(f"{HEAD}[[stops]]\nstep = {step}").stops
     with pytest.raises(Refusal, match=r"\[\[stops\]\] 1, step"):
