@@ -29,11 +29,11 @@ def passes(request: Request, name: str, reference: str | None) -> bool:
         request.echo(failure, err=True)
     subjects = _subjects(request, name)
     if reference is None:
-        return all([_conforms(request, each) for each in subjects])
+        return not [each for each in subjects if not _conforms(request, each)]
     other = registry.algorithm(reference)
     if not (algorithms := [each for each in subjects if isinstance(each, Algorithm)]):
         raise Refusal(say("--against compares algorithms, and {name} is not one.", name=name))
-    return all([_agrees(request, each, other) for each in algorithms])
+    return not [each for each in algorithms if not _agrees(request, each, other)]
 
 
 def _subjects(request: Request, name: str) -> list[Subject]:

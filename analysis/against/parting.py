@@ -24,16 +24,16 @@ class Parting(NamedTuple):
     what: Text
 
 
-def first_parting(a: Run, b: Run) -> Parting | None:
-    """`b` is the reference, and both began from the same start."""
+def first_parting(a: Run, b: Run, same_start: bool) -> Parting | None:
+    """`b` is the reference. From the same start, their clusters have the same numbers."""
     found = [*_other_merge(a, b)]
-    if b.result.centres and b.result.tree is None:
+    if same_start:
         found += [*_other_label(a, b), *_other_centre(a, b)]
     if found:
         return min(found, key=lambda each: each.a)
     if a.problem:
         return Parting(len(a), len(b) - 1, a.problem.text)
-    return _other_end(a, b)
+    return _stops_short(a, b) if same_start else _other_end(a, b)
 
 
 def _track(run: Run, part: Callable[[State], Values | None]) -> Track:
@@ -117,21 +117,27 @@ def _other_merge(a: Run, b: Run) -> Iterator[Parting]:
                 yield Parting(i, j, what)
 
 
+def _stops_short(a: Run, b: Run) -> Parting | None:
+    """For a run that has kept to the reference's way so far."""
+
+    def level_with(state: State) -> bool:
+        mine, theirs = a.result.centres, state.centres
+        placed = not mine or bool(theirs and _alike(mine.points, theirs.points).all())
+        return placed and same_groups(a.result.labels, state.labels)
+
+    if level_with(b.result):
+        return None
+    reached = max((j for j in range(len(b)) if level_with(b.state(j))), default=len(b) - 3)
+    what = say("It stops too soon, while the clusters or their centres still change.")
+    return Parting(len(a) - 2, reached + 1, what)
+
+
 def _other_end(a: Run, b: Run) -> Parting | None:
     left, right = a.result, b.result
     if same_groups(left.labels, right.labels):
-        if left.centres and right.centres and right.tree is None:
-            got, wanted = left.centres.points, right.centres.points
-            if not _alike(got, wanted).all():
-                what = say(
-                    "It stops too soon: its centres are {got}, and should go on to {wanted}.",
-                    got=list(got),
-                    wanted=list(wanted),
-                )
-                return Parting(len(a) - 2, len(b) - 2, what)
         return None
     wrong = disagreeing(a.labels, b.labels)
-    if right.centres or right.tree is not None or len(wrong) == 0:
+    if right.tree is not None or len(wrong) == 0:
         return Parting(len(a) - 2, len(b) - 2, _other_groups(a, left, right))
     # Each may visit the rows in its own order, so look for where a row got its last label.
     i, row = min((_settled(a, row), row) for row in wrong.tolist())
