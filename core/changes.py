@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustep.core.arrays import Floats, Ints, floats, frozen, indices, settle
+from clustep.core.tree import Tree
 
 NOISE = -1
 UNASSIGNED = -2
@@ -79,15 +80,19 @@ class Coordinates:
 class Merge:
     """Join the cluster that holds row `a` with the one that holds row `b`, at `height`.
 
-    Arrays give several merges in order.
+    Arrays give several merges in order. An algorithm that has already built the `whole` tree,
+    of these merges and all that follow, may hand it over with its first, to save building it again.
     """
 
     pairs: Ints
     heights: Floats
+    whole: Tree | None
 
-    def __init__(self, a: ArrayLike, b: ArrayLike, height: ArrayLike) -> None:
+    def __init__(
+        self, a: ArrayLike, b: ArrayLike, height: ArrayLike, whole: Tree | None = None
+    ) -> None:
         pairs = frozen(np.column_stack([indices(a), indices(b)]))
-        settle(self, pairs=pairs, heights=floats(height, 1))
+        settle(self, pairs=pairs, heights=floats(height, 1), whole=whole)
 
 
 @dataclass(frozen=True, eq=False, init=False)

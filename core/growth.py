@@ -13,6 +13,7 @@ class Growth:
         self._splits: list[Merge] = []  # each as the merge that would undo it
         self._groups = np.zeros(size, dtype=np.intp)  # what splitting has left together
         self._count = 0
+        self._whole: Tree | None = None
         self._built: tuple[int, Tree | None] = (0, None)
 
     @property
@@ -24,7 +25,11 @@ class Growth:
             raise ValueError("a run may merge or split, but not both")
         if isinstance(change, Split):
             self._split(change)
-        else:
+        elif change.whole is not None and not self._count:
+            if change.whole.size != self._size:
+                raise ValueError("a Merge's whole tree needs a leaf for each row")
+            self._whole = change.whole
+        elif self._whole is None:
             self._forest = (self._forest or Forest(self._size)).merge(change.pairs, change.heights)
         self._count += 1
 
@@ -39,6 +44,8 @@ class Growth:
         self._groups = groups
 
     def tree(self) -> Tree | None:
+        if self._whole is not None:
+            return self._whole
         if self._built[0] != (count := self._count):
             forest = self._undone() if self._forest is None else self._forest
             self._built = (count, forest.tree())

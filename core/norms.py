@@ -10,7 +10,8 @@ _WORTH_IMPORTING_SCIPY = 100_000  # Fewer numbers than this take less time than 
 def norm_distances(p: float, a: Floats, b: Floats) -> Floats:
     """The p-norm of the difference between each of `a` and each of `b`."""
     if a.size * len(b) < _WORTH_IMPORTING_SCIPY:
-        return np.asarray(np.linalg.norm(a[:, None] - b, ord=p, axis=2))
+        gaps = np.subtract(a.T[:, :, None], b.T[:, None], order="C")  # A column at a time is quick.
+        return np.asarray(np.linalg.norm(gaps, ord=p, axis=0))
     from scipy.spatial.distance import cdist
 
     return cdist(a, b, "minkowski", p=p)

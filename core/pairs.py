@@ -12,7 +12,7 @@ from clustep.core.metric import Metric
 from clustep.core.progress import progress
 from clustep.core.text import say
 
-BLOCK = 120_000  # So many distances stay in the processor's cache.
+BLOCK = 250_000  # So many distances stay in the processor's cache.
 
 
 class Link(NamedTuple):

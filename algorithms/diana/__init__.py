@@ -21,7 +21,7 @@ def diana(
     1. All rows form one cluster
     2. Take the cluster of largest diameter
     3. Its most remote row starts a splinter group
-    4. While rows are nearer to that group than to the rest, move the keenest
+    4. Add the row that gains most, until none gains
     5. Split, and go to 2 until the cut
     """
     check_cut(data, k, threshold)

@@ -123,7 +123,9 @@ class Gains:
         marked = upto if upto is not None else None if self.chosen is None else self.best
         count = len(self.rest) if upto is None else upto + 1
         pages = Pages(count, later(self._rows, marked))
-        return Sheet(say("Mean distances"), header, pages, (self.best if upto is None else upto, 0))
+        note = say("gain = to the rest − to the splinter") if len(self.splinter) else ""
+        focus = (self.best if upto is None else upto, 0)
+        return Sheet(say("Mean distances"), header, pages, focus, note)
 
     def _rows(self, marked: int | None, start: int, stop: int) -> list[Row]:
         rows: list[Row] = []

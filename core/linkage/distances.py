@@ -1,7 +1,7 @@
 """The distance matrix at any merge, worked out again from the tree when someone looks."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from clustep.core.linkage.rule import Cluster, Measured, Merges, Rule, Update
 from clustep.core.metric import Metric
 from clustep.core.table import Table
 from clustep.core.text import Text, say
-from clustep.core.tree import Forest, Tree
+from clustep.core.tree import Forest
 
 MOST_ROWS_IN_FULL = 400  # Past this, a matrix has only the clusters around the merge.
 MOST_AROUND = 8
@@ -68,6 +68,7 @@ class Matrix:
 class Distances:
     def __init__(self, data: Table, metric: Metric, rule: Rule, merges: Merges) -> None:
         self.data, self.metric, self.rule, self.merges = data, metric, rule, merges
+        self.tree = Forest(len(data)).merge(merges.pairs, merges.heights).tree()
         self.cluster = lru_cache(2 * MOST_ROWS_IN_FULL if self._small else 32)(self._cluster)
         self.measured = lru_cache(1024)(self._measured)
         self.before = lru_cache(4)(self._before)
@@ -75,10 +76,6 @@ class Distances:
     @property
     def _small(self) -> bool:
         return len(self.data) <= MOST_ROWS_IN_FULL
-
-    @cached_property
-    def tree(self) -> Tree:
-        return Forest(len(self.data)).merge(self.merges.pairs, self.merges.heights).tree()
 
     def _cluster(self, node: int) -> Cluster:
         return Cluster(self.data, self.tree, node)

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from clustep.core.arrays import Floats, Ints
-from clustep.core.linkage.matrix import merge_in_turn, shrunk
+from clustep.core.linkage.matrix import all_distances, merge_in_turn, shrunk
 from clustep.core.linkage.rule import Merges, Rule, Update, levels
 from clustep.core.metric import Metric
-from clustep.core.pairs import blocks, finite
+from clustep.core.pairs import blocks, finite, suits_kd_tree
 from clustep.core.progress import progress
 
 WORTH_A_ROUND = 0.04  # of the clusters merging. Ties and chains allow fewer, and go in turn.
@@ -27,9 +27,9 @@ def merge_in_rounds(points: Floats, metric: Metric, rule: Rule) -> Merges:
         if len(a) < max(2, WORTH_A_ROUND * len(clusters.names)):
             break
         pairs.append(np.column_stack([clusters.names[a], clusters.names[b]]))
-        heights.append(rule.shown(clusters.values[a, b]))
+        heights.append(rule.shown(clusters.least[a]))
         clusters.merge(a, b)
-    rest = merge_in_turn(clusters.values, clusters.sizes, rule, metric.tolerance)
+    rest = merge_in_turn(clusters.matrix(), clusters.sizes, rule, metric.tolerance)
     return _in_order(
         np.concatenate([*pairs, clusters.names[rest.pairs]]),
         np.concatenate([*heights, np.maximum.accumulate(rest.heights)]),
@@ -53,53 +53,81 @@ def _in_order(pairs: Ints, heights: Floats, rest: Merges, tolerance: float) -> M
 
 
 class _Clusters:
+    """The first and largest matrix is never stored: its rows are measured as they are needed."""
+
     def __init__(self, points: Floats, metric: Metric, rule: Rule) -> None:
-        self._rule, self._tolerance = rule, metric.tolerance
+        self._points, self._metric, self._rule = points, metric, rule
+        self._values: Floats | None = None
         self.names: Ints = np.arange(len(points))
         self.sizes = np.ones(len(points))
-        self._fill(
-            np.empty((len(points), len(points))),
-            lambda rows: finite(rule.stored(metric(points[rows], points)), metric),
+        if suits_kd_tree(metric, points):
+            from scipy.spatial import KDTree
+
+            far, near = map(np.asarray, KDTree(points).query(points, [2, 3], p=metric.norm or 2))
+            self._nearest: Ints = near[:, 0]
+            self.least, self._second = finite(rule.stored(far.T), metric)
+        else:
+            self._survey(lambda rows: self._rows(self.names[rows]))
+
+    def _rows(self, rows: Ints) -> Floats:
+        if self._values is not None:
+            return self._values[rows]
+        return finite(
+            self._rule.stored(self._metric(self._points[rows], self._points)), self._metric
         )
 
-    def _fill(self, values: Floats, distances: Callable[[slice], Floats]) -> None:
-        """Write the matrix, and find each row's nearest while that row is in the cache."""
-        count = len(values)
+    def matrix(self) -> Floats:
+        if self._values is None:
+            return all_distances(self._points, self._metric, self._rule)
+        return self._values
+
+    def _survey(self, distances: Callable[[slice], Floats]) -> None:
+        """Find each row's nearest and second nearest, while that row is in the cache."""
+        count = len(self.names)
         self._nearest = np.empty(count, np.intp)
-        least, second = np.empty(count), np.empty(count)
+        self.least, self._second = np.empty((2, count))
         for rows in blocks(count, count):
-            values[rows] = distances(rows)
-            block, own = values[rows], np.arange(rows.start, rows.stop)
-            values[own, own] = np.inf
+            block = distances(rows)
+            each, own = np.arange(len(block)), np.arange(rows.start, rows.stop)
+            block[each, own] = np.inf
             nearest = self._nearest[rows] = block.argmin(axis=1)
-            least[rows], values[own, nearest] = values[own, nearest], np.inf
-            second[rows] = block.min(axis=1)
-            values[own, nearest], values[own, own] = least[rows], 0
-        self._clear = second > self._rule.tied_with(least, 2 * self._tolerance)
-        self.values = values
+            self.least[rows], block[each, nearest] = block[each, nearest], np.inf
+            self._second[rows] = block[each, block.argmin(axis=1)]
+            block[each, nearest], block[each, own] = self.least[rows], 0
 
     def mutual_pairs(self) -> tuple[Ints, Ints]:
-        own, nearest, clear = np.arange(len(self.names)), self._nearest, self._clear
+        own, nearest = np.arange(len(self.names)), self._nearest
+        clear = self._second > self._rule.tied_with(self.least, 2 * self._metric.tolerance)
         a = np.flatnonzero((nearest[nearest] == own) & (own < nearest) & clear & clear[nearest])
         return a, nearest[a]
 
     def merge(self, a: Ints, b: Ints) -> None:
-        old, sizes, update = self.values, self.sizes, self._rule.update
-        kept = np.delete(np.arange(len(old)), b)
-        places, ab, na, nb = np.searchsorted(kept, a), old[a, b], sizes[a], sizes[b]
-        grown = sizes[kept]
-        grown[places] += nb
+        sizes, update, kept = (
+            self.sizes,
+            self._rule.update,
+            np.delete(np.arange(len(self.names)), b),
+        )
+        places, ab = np.searchsorted(kept, a), self.least[a]
+        grown, size = sizes[kept], len(kept)
+        grown[places] += sizes[b]
+        values = np.empty((size, size)) if self._values is None else shrunk(self._values, size)
+        # Sizes that are all the same go as one number, which is much quicker.
+        alone = self._values is None
+        na, nb = (1.0, 1.0) if alone else (sizes[a], sizes[b])
 
-        def distances(rows: slice) -> Floats:
-            block = old[kept[rows]]
-            here = slice(*np.searchsorted(places, [rows.start, rows.stop]))
-            within, column = places[here] - rows.start, (here, None)
-            block[within] = update(
-                Update(block[within], old[b[here]], ab[column], na[column], nb[column], sizes)
-            )
+        def columns_merged(rows: Ints, out: Floats | None = None) -> Floats:
+            block = self._rows(rows)
             ax, bx = block.take(a, axis=1), block.take(b, axis=1)
-            block[:, a] = update(Update(ax, bx, ab, na, nb, grown[rows, None]))
-            return block.take(kept, axis=1)
+            block[:, a] = update(Update(ax, bx, ab, na, nb, 1.0 if alone else sizes[rows, None]))
+            return block.take(kept, axis=1, out=out, mode="clip")
 
-        self._fill(shrunk(old, len(kept)), distances)
-        self.names, self.sizes = self.names[kept], grown
+        def rows_merged(rows: slice) -> Floats:
+            here = slice(*np.searchsorted(places, [rows.start, rows.stop]))
+            bx, block = columns_merged(b[here]), columns_merged(kept[rows], values[rows])
+            own, given = places[here] - rows.start, (ab[here], sizes[a[here]], sizes[b[here]])
+            block[own] = update(Update(block[own], bx, *(each[:, None] for each in given), grown))
+            return block
+
+        self.names = self.names[kept]
+        self._survey(rows_merged)
+        self._values, self.sizes = values, grown

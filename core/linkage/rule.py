@@ -30,7 +30,7 @@ class Update(NamedTuple):
     nx: Any
 
 
-SYMBOLS = Update("d(A,X)", "d(B,X)", "d(A,B)", "|A|", "|B|", "|X|")
+SYMBOLS = Update("d(A,X)", "d(B,X)", "d(A,B)", "nA", "nB", "nX")
 
 
 @dataclass(frozen=True, eq=False)

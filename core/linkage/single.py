@@ -14,6 +14,7 @@ import numpy as np
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.linkage.rule import Merges, levels
 from clustep.core.metric import Metric
+from clustep.core.neighbours import distinct
 from clustep.core.pairs import nearest_among, suits_kd_tree
 from clustep.core.progress import progress
 from clustep.core.spanning import spanning_tree
@@ -24,11 +25,11 @@ Touch = tuple[int, int, int]
 
 
 def merge_along_tree(points: Floats, metric: Metric) -> Merges:
-    original = _first_copies(points)
-    is_first = original == np.arange(len(points))
-    distinct, copies = np.flatnonzero(is_first), np.flatnonzero(~is_first)
-    ends, lengths = spanning_tree(points[distinct], metric)
-    pairs = np.concatenate([np.column_stack([original[copies], copies]), distinct[ends]])
+    firsts, same_as = distinct(points)
+    is_first = firsts[same_as] == np.arange(len(points))
+    copies = np.flatnonzero(~is_first)
+    ends, lengths = spanning_tree(points[firsts], metric)
+    pairs = np.concatenate([np.column_stack([firsts[same_as[copies]], copies]), firsts[ends]])
     heights = np.append(np.zeros(len(copies)), lengths)
     order = np.argsort(heights)
     pairs, heights = pairs[order], heights[order]
@@ -37,17 +38,6 @@ def merge_along_tree(points: Floats, metric: Metric) -> Merges:
     if tied.any():
         pairs = _Ties(points, metric, is_first, pairs, heights, level).settled()
     return Merges(pairs, heights, tied, linked=True)
-
-
-def _first_copies(points: Floats) -> Ints:
-    """For each row, the earliest that is the same."""
-    first = np.arange(len(points))
-    if np.diff(np.sort(points[:, 0])).all():
-        return first
-    order = np.lexsort(points.T)
-    new = np.append(True, (points[order[1:]] != points[order[:-1]]).any(axis=1))
-    first[order] = order[new][new.cumsum() - 1]
-    return first
 
 
 class _Ties:
@@ -129,20 +119,22 @@ class _Ties:
             a, b = self._touching(part, self._rows(tree.size + knots[part]))
             yield self._edges(np.full(len(a), knots[part]), a, b)
 
-        small, distinct = lesser[~large], np.flatnonzero(self._is_first)
+        small, firsts = lesser[~large], np.flatnonzero(self._is_first)
         parts = np.repeat(small, sizes[small])
         within = np.arange(len(parts)) - np.repeat(
             sizes[small].cumsum() - sizes[small], sizes[small]
         )
         rows = tree.order[tree.starts[self._nodes[parts]] + within]
         rows, knots = rows[self._is_first[rows]], knots[parts[self._is_first[rows]]]
-        index = KDTree(points[distinct], balanced_tree=False)
+        index = KDTree(points[firsts], balanced_tree=False)
         for start in range(0, len(rows), 10_000):
             progress(start, len(rows))
             a, own = rows[start : start + 10_000], knots[start : start + 10_000]
-            found = index.query_ball_point(points[a], self._reach[own], self._metric.norm)
+            found = index.query_ball_point(
+                points[a], self._reach[own], self._metric.norm, workers=-1, return_sorted=False
+            )
             counts, b = list(map(len, found)), np.fromiter(chain.from_iterable(found), np.intp)
-            yield self._edges(np.repeat(own, counts), np.repeat(a, counts), distinct[b])
+            yield self._edges(np.repeat(own, counts), np.repeat(a, counts), firsts[b])
 
     def _touching(self, part: int, others: Ints) -> tuple[Ints, Ints]:
         """Those of `others` that are within reach of a part, after its row nearest to each."""

@@ -26,7 +26,7 @@ def started(distances: Distances, notes: list[Text]) -> Step:
     return Step(
         START,
         say("Each row starts as a cluster of its own: {n:cluster|clusters}.", n=len(data)),
-        [Merge([], [], [])],
+        [Merge([], [], [], distances.tree)],
         notes=notes,
         working=later(_first_distances, distances) if measured else (),
         sheet=later(_sheet, distances, 0),
