@@ -187,7 +187,7 @@ def _marked(
         recipe = exercise_numbered(exercises, sheet).recipe
     except Refusal as refusal:
         return None, [refusal.text]
-    unreadable, rest = [], dict(typed)
+    unreadable, rest = list[Text](), dict(typed)
     while rest:
         try:
             return mark(recipe, registry, rest), unreadable

@@ -75,7 +75,7 @@ def _piloted(plan: Plan, registry: Registry) -> tuple[Plan, Character]:
         kind = _usual_character(sized, registry)
         if best and (kind is None or kind.variety <= best[1].variety):
             break
-        best = kind and (sized, kind)
+        best = (sized, kind) if kind else None
     if best is None:
         raise Refusal(
             say(

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Character:
     """Problems of one character are about as hard as each other."""
 
     variety: int
-    """How much of the method it shows: lines, roles, noise, and clusters that are not trivial."""
+    """How much of the method it shows: lines, roles, noise, rows that move, no lone rows."""
     steps: int
 
 
@@ -48,8 +49,15 @@ def character(recipe: Recipe, registry: Registry) -> Character | None:
         return None
     sizes = [len(rows) for rows in run.result.clusters()]
     shown = [len(sizes) > 1, len(sizes) > 1 and min(sizes) > 1, NOISE in run.labels]
+    shown.append(run.result.tree is None and _revises(run))
     roles = np.count_nonzero(np.unique(run.result.roles))
     return Character(3 * sum(shown) + len({step.line for step in run}) + int(roles), len(run))
+
+
+def _revises(run: Run) -> bool:
+    """Whether a row ever leaves its cluster for another."""
+    labels = (run.state(index).labels for index in range(len(run)))
+    return any(((old >= 0) & (old != new)).any() for old, new in pairwise(labels))
 
 
 def _self_contained(run: Run) -> bool:

@@ -86,7 +86,7 @@ def _givens(exercise: Exercise, run: Run, language: str) -> Iterator[Text]:
 
 def _questions(exercise: Exercise, run: Run) -> Iterator[Text]:
     centres = run.result.centres
-    asked = {
+    asked: dict[str, Text] = {
         "merges": say(
             "The merges in order, each with its height, like this: {example}",
             example="a + b = 1; {a, b} + c = 2.5",

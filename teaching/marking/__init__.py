@@ -19,7 +19,7 @@ from clustep.teaching.marking.slips import Slip, slips
 
 MOST_ROWS = 500
 MOST_CHARACTERS = 20_000
-ROWS_IN_ALL_REPLAYS = 10_000
+ROWS_IN_ALL_REPLAYS = 20_000
 
 PARTS: dict[str, type[Part]] = {"merges": Merges, "clusters": Clusters, "centres": Centres}
 PART_TITLES = {"merges": say("merges"), "clusters": say("clusters"), "centres": say("centres")}

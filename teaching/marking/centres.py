@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustep.core.arrays import Floats
+from clustep.core.arrays import Bools, Floats
 from clustep.core.errors import Refusal
 from clustep.core.run import Run
 from clustep.core.state import State
@@ -83,19 +83,20 @@ class Centres:
         square = equal.size > 0 and equal.shape[0] == equal.shape[1]
         return bool(square and equal.any(axis=0).all() and equal.any(axis=1).all())
 
-    def _equal(self, run: Run, state: State) -> Floats:
+    def _equal(self, run: Run, state: State) -> Bools:
         """For each centre given and each of `state`, whether they are the same."""
         data = run.setup.data
         if state.centres is None or state.space.embedded:
-            return np.zeros((len(self.rows or self.points), 0))
+            return np.zeros((len(self.rows or self.points), 0), dtype=bool)
         centres = state.centres.points
         if self.rows:
-            return np.isclose(data.points[list(self.rows), None], centres, 1e-12, 0).all(axis=2)
+            same = np.isclose(data.points[list(self.rows), None], centres, rtol=1e-12, atol=0)
+            return np.asarray(same.all(axis=2))
         units = [(data.unscaled(centres), data.unscaled(data.values))]
         units += [(centres, data.values)] * (data.shift is not None)
         return max((self._typed_as(*each) for each in units), key=np.count_nonzero)
 
-    def _typed_as(self, centres: Floats, values: Floats) -> Floats:
+    def _typed_as(self, centres: Floats, values: Floats) -> Bools:
         spans = list(zip(values.min(axis=0).tolist(), values.max(axis=0).tolist()))
         equal = [
             all(map(stands_for, typed, centre, spans))

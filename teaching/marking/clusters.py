@@ -73,6 +73,8 @@ class Clusters:
     def ruled_out(self, run: Run, state: State) -> bool:
         if state.tree is None:
             return False
+        if state.made <= run.result.made if state.divisive else state.made >= run.result.made:
+            return not self.fits(run, run.result)  # The cut is reached.
         coarse, fine = state.labels, self.labels
         coarse, fine = (coarse, fine) if state.divisive else (fine, coarse)
         return len(overlaps(coarse, fine)[2]) > len(np.unique(fine))

@@ -1,11 +1,12 @@
 """Running again with ties broken in other ways, in search of a learner's answer."""
 
 import heapq
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 
 from clustep.core.run import Run
+from clustep.core.state import State
 from clustep.core.ties import breaking_ties
 from clustep.teaching.marking.parts import Part
 
@@ -31,25 +32,21 @@ class Search:
 
 
 def search(start: Callable[[], Run], parts: Sequence[Part], most: int) -> Search:
-    """Try up to `most` ways to break the ties, going on from those that came nearest."""
+    """Try about `most` ways to break the ties, going on from those that came nearest."""
     nearest = start().finished()
     if _gives(nearest, parts):
         return Search(nearest, found=True, by_usual_rule=True)
-    order, seen = count(), set[Hashable]()
+    replays, order, best = _Replays(start, parts), count(), _closeness(nearest, parts)
     waiting: list[tuple[float, int, Script]] = [(0, 0, ())]
-    best = _closeness(nearest, parts)
-    for _ in range(most):
-        if not waiting:
-            break
+    while waiting and len(replays) < most:
         script = heapq.heappop(waiting)[2]
-        run, ties = _replayed(start(), script)
-        if run.problem:
+        if (run := replays.of(script)[0]).problem:
             continue
         if _gives(run, parts):
             return Search(run, found=True, by_usual_rule=False)
         if (closeness := _closeness(run, parts)) > best:
             nearest, best = run, closeness
-        for other in _departures(run, ties, script, parts, seen):
+        for other in replays.departures(script):
             heapq.heappush(waiting, (-closeness, -next(order), other))
     return Search(nearest, found=False, by_usual_rule=False, complete=not waiting)
 
@@ -62,32 +59,56 @@ def _closeness(run: Run, parts: Sequence[Part]) -> float:
     return sum(part.closeness(run) for part in parts)
 
 
-def _replayed(run: Run, script: Script) -> tuple[Run, list[_Tie]]:
-    ties: list[_Tie] = []
+class _Replays:
+    def __init__(self, start: Callable[[], Run], parts: Sequence[Part]) -> None:
+        self._start, self._parts = start, parts
+        self._made: dict[Script, tuple[Run, list[_Tie]]] = {}
+        self._forests: set[frozenset[bytes]] = set()
 
-    def choose(candidates: int) -> int:
-        ties.append(_Tie(candidates, len(run)))
-        return script[len(ties) - 1] if len(ties) <= len(script) else 0
+    def __len__(self) -> int:
+        return len(self._made)
 
-    with breaking_ties(choose):
-        return run.compute(), ties
+    def of(self, script: Script) -> tuple[Run, list[_Tie]]:
+        if script not in self._made:
+            run, ties = self._start(), list[_Tie]()
 
+            def choose(candidates: int) -> int:
+                ties.append(_Tie(candidates, len(run)))
+                return script[len(ties) - 1] if len(ties) <= len(script) else 0
 
-def _departures(
-    run: Run, ties: list[_Tie], script: Script, parts: Sequence[Part], seen: set[Hashable]
-) -> Iterator[Script]:
-    """The scripts that follow this one up to a later tie, and there choose otherwise."""
-    taken = script + (0,) * (len(ties) - len(script))
-    for position, tie in enumerate(ties[len(script) :], len(script)):
-        if position == len(script) or tie.step != ties[position - 1].step:
-            state = run.before(tie.step)
-            if any(part.ruled_out(run, state) for part in parts):
+            with breaking_ties(choose):
+                self._made[script] = run.compute(), ties
+        return self._made[script]
+
+    def departures(self, script: Script) -> Iterator[Script]:
+        """The scripts that follow this one up to a later tie, and there choose otherwise."""
+        run, ties = self.of(script)
+        taken, made = script + (0,) * (len(ties) - len(script)), None
+        for position, tie in enumerate(ties[len(script) :], len(script)):
+            state = self._standing(run, tie, (*taken[:position], 1))
+            if any(part.ruled_out(run, state) for part in self._parts):
                 return
-        # The same branches, grown in another order, lead on to the same trees.
-        if state.tree and not state.divisive and position and tie.step > ties[position - 1].step:
-            nodes = range(state.tree.size, state.tree.size + state.made)
-            branches = frozenset(state.tree.members(node).tobytes() for node in nodes)
-            if (place := (tie.step, branches)) in seen:
+            if made is not None and state.made > made and self._met_before(state):
                 return
-            seen.add(place)
-        yield from ((*taken[:position], other) for other in range(1, tie.candidates))
+            made = state.made
+            yield from ((*taken[:position], other) for other in range(1, tie.candidates))
+
+    def _standing(self, run: Run, tie: _Tie, other: Script) -> State:
+        """What stands however `tie` and those after it are broken."""
+        tree = run.result.tree
+        # A linkage may find all its merges before it shows any, so see which one the tie decides.
+        if tree and not run.result.divisive and (theirs := self.of(other)[0].result.tree):
+            pairs = enumerate(zip(tree.children.tolist(), theirs.children.tolist()))
+            if (made := next((i for i, (a, b) in pairs if a != b), None)) is not None:
+                return replace(run.result, made=made, labels=tree.labels(made))
+        return run.before(tie.step)
+
+    def _met_before(self, state: State) -> bool:
+        """The same branches, grown in another order, lead on to the same trees."""
+        tree = state.tree
+        assert tree is not None
+        nodes = range(tree.size, tree.size + state.made)
+        forest = frozenset(tree.members(node).tobytes() for node in nodes)
+        known = forest in self._forests
+        self._forests.add(forest)
+        return known
