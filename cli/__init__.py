@@ -18,6 +18,7 @@ COMMANDS = (
     "lesson",
     "exercise",
     "mark",
+    "serve",
     "plugins",
 )
 

@@ -1,12 +1,10 @@
 """`clustep lesson`: list the lessons, or play one."""
 
-from pathlib import Path
-
 import click
 
 from clustep.cli.request import Command, Request
 from clustep.core.text import joined, say
-from clustep.teaching.lesson import bundled_lesson, bundled_lessons, read_lesson
+from clustep.teaching.lesson import bundled_lessons, find_lesson
 from clustep.teaching.lesson_text import lesson_lines
 
 EXAMPLES = """\b
@@ -25,11 +23,7 @@ def command(request: Request, name: str | None, text: bool) -> None:
     if name is None:
         _list(request)
         return
-    path = Path(name)
-    if path.suffix or path.is_file():
-        lesson = read_lesson(path, request.registry)
-    else:
-        lesson = bundled_lesson(name, request.registry)
+    lesson = find_lesson(name, request.registry)
     if text:
         for line in list(lesson_lines(lesson, request.registry, request.language)):
             request.echo(line)

@@ -2,17 +2,16 @@
 
 import sys
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
+from clustep.analysis.recipe import Recipe
 from clustep.cli.request import Request, RunCommand
 from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets.loading import Pasted
-
-if TYPE_CHECKING:
-    from clustep.tui.app import Opening
+from clustep.tui.desk import Origin
+from clustep.tui.pages.run import open_run
 
 EXAMPLES = """\b
 Examples:
@@ -31,20 +30,19 @@ def command(request: Request, algorithm: str | None, data: str | None) -> None:
     DATA is a file, - for standard input, or a bundled name. Name an ALGORITHM before --help to
     see its own options.
     """
-    request.open_app(opening(request, algorithm, data))
-
-
-def opening(request: Request, algorithm: str | None, data: str | None) -> "Opening | None":
-    """What opens the run that was named, if one was. A refusal comes now, before the app."""
-    from clustep.tui.desk import Origin
-    from clustep.tui.pages.run import open_run
-
     if algorithm is None:
-        return None
+        request.open_app()
+    else:
+        recipe, origin = named_run(request, algorithm, data)
+        request.open_app(partial(open_run, recipe=recipe, origin=origin))
+
+
+def named_run(request: Request, algorithm: str, data: str | None) -> tuple[Recipe, Origin]:
+    """What can be refused is refused now, before the app opens."""
     request.registry.algorithm(algorithm)
     if data is None:
         raise Refusal(say("Name the data too: a file, or a bundled set such as blobs."))
     source = Pasted(sys.stdin.buffer.read()) if data == "-" else data
     recipe = request.recipe(algorithm, request.table(source))
     recipe.start(request.registry)
-    return partial(open_run, recipe=recipe, origin=Origin(source, request.reading, request.seed))
+    return recipe, Origin(source, request.reading, request.seed)

@@ -86,6 +86,13 @@ def bundled_lesson(name: str, registry: Registry) -> Lesson:
     return _lesson(name, files[name], registry)
 
 
+def find_lesson(name: str, registry: Registry) -> Lesson:
+    """A file's lesson, or else the bundled one of this name."""
+    path = Path(name)
+    is_file = path.suffix or path.is_file()
+    return read_lesson(path, registry) if is_file else bundled_lesson(name, registry)
+
+
 def save_run(
     path: Path, recipe: Recipe, path_of_step: Sequence[int], overwrite: bool = False
 ) -> None:

@@ -98,7 +98,7 @@ class Quiz:
         self.skip()
 
     def skip(self) -> None:
-        del self._waiting[0]
+        del self._waiting[:1]
         self._ask_next()
 
     def _ask_next(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textual import events
@@ -10,8 +11,7 @@ from textual.filter import LineFilter
 from textual.timer import Timer
 
 from clustep.core.errors import Problem
-from clustep.core.language import LANGUAGES
-from clustep.core.text import Text, say
+from clustep.core.text import say
 from clustep.tui.desk import Desk
 from clustep.tui.jobs import Job
 from clustep.tui.keys import dispatch, key, listing, pressed
@@ -32,7 +32,7 @@ Opening = Callable[["Clustep"], None]
 
 
 class Clustep(App[None], inherit_bindings=False):
-    CSS_PATH = "clustep.tcss"
+    CSS_PATH = Path(__file__).with_name("clustep.tcss")
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
@@ -42,6 +42,9 @@ class Clustep(App[None], inherit_bindings=False):
         super().__init__(**options)
         self.desk, self._opening = desk, opening
         self.pages: list[Page] = [GalleryPage(self)]
+        self.aside: Page | None = None
+        """A page in front of the others, such as the help, which a class is not shown."""
+        self.filters: list[LineFilter] = []
         self.animation_level = "none"
         self._stage = Stage(self)
         self._canvas: Canvas | None = None
@@ -60,7 +63,7 @@ class Clustep(App[None], inherit_bindings=False):
         self.theme = theme.name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[AsciiOnly()] * self.look.ascii]
+        return [*super().get_line_filters(), *[AsciiOnly()] * self.look.ascii, *self.filters]
 
     def compose(self) -> ComposeResult:
         yield self._stage
@@ -79,6 +82,10 @@ class Clustep(App[None], inherit_bindings=False):
     def page(self) -> Page:
         return self.pages[-1]
 
+    @property
+    def front(self) -> Page:
+        return self.aside or self.page
+
     def open(self, page: Page) -> None:
         self.pages.append(page)
 
@@ -90,7 +97,7 @@ class Clustep(App[None], inherit_bindings=False):
         self.back_to(self.pages[max(0, len(self.pages) - 2)])
 
     def paint(self, canvas: Canvas) -> None:
-        draw_on(canvas, self.page.picture())
+        draw_on(canvas, self.front.picture())
 
     @property
     def canvas(self) -> Canvas:
@@ -103,6 +110,12 @@ class Clustep(App[None], inherit_bindings=False):
     def redraw(self) -> None:
         self._canvas, self._stale = None, True
         self.check_idle()
+
+    def repaint(self) -> None:
+        """Send the whole screen again."""
+        self._stage.forget()
+        self.screen.refresh()
+        self.redraw()
 
     def on_idle(self) -> None:
         if self._stale and self._stage.is_mounted:
@@ -130,21 +143,25 @@ class Clustep(App[None], inherit_bindings=False):
         elif isinstance(event, events.Key):
             self.act(lambda: self.press_key(pressed(event.key, event.character)))
         elif isinstance(event, events.Paste):
-            self.act(lambda: self.page.paste(event.text))
+            self.point(lambda page: page.paste(event.text))
         else:
             await super().on_event(event)
 
     def press_key(self, name: str) -> None:
-        self.page.notice = None
-        if not self.page.press(name):
+        self.front.notice = None
+        if not self.front.press(name):
             dispatch(self, name)
+
+    def point(self, action: Callable[[Page], object]) -> None:
+        """Do what the mouse asks of the page in front."""
+        self.act(lambda: action(self.front))
 
     def act(self, action: Callable[[], object]) -> None:
         """Do something to the page, and show what came of it."""
         try:
             action()
         except Problem as problem:
-            self.page.tell(problem.text, BAD)
+            self.front.tell(problem.text, BAD)
         self.redraw()
 
     def ask(self, dialog: "Dialog[T]", then: Callable[[T], object]) -> None:
@@ -188,8 +205,7 @@ class Clustep(App[None], inherit_bindings=False):
 
     @key("L", say("English / 中文"))
     def switch_language(self) -> None:
-        following = LANGUAGES.index(self.look.language) + 1
-        self.look = replace(self.look, language=LANGUAGES[following % len(LANGUAGES)])
+        self.look = self.look.in_next_language()
 
     @key("T", say("Light or dark theme"))
     def switch_theme(self) -> None:
@@ -197,10 +213,7 @@ class Clustep(App[None], inherit_bindings=False):
 
     @key("?", say("This list of keys"), "? f1")
     def show_help(self) -> None:
-        self.open(HelpPage(self, self.help()))
-
-    def help(self) -> list[tuple[str, Text]]:
-        return listing(self.page, self)
+        self.aside = HelpPage(self, listing(self.front, self))
 
     @key("q", say("Quit"))
     def quit_app(self) -> None:

@@ -75,10 +75,11 @@ class Desk:
         return not isinstance(origin.source, str | Path) or os.path.isfile(origin.source)  # noqa: PTH113
 
     def check_files(self) -> None:
-        """Refuse if this desk has no files, before anyone is asked for a name."""
+        """Refuse if this desk may not touch files."""
 
     def folder(self, path: Path) -> list[Path] | None:
         """What is in the folder `path`, folders first; None if it is not a folder."""
+        self.check_files()
         try:
             found = [each for each in path.iterdir() if not each.name.startswith(".")]
             return sorted(found, key=lambda each: (not each.is_dir(), each.name.casefold()))
@@ -91,16 +92,19 @@ class Desk:
     def lesson(self, path: Path) -> "Lesson":
         from clustep.teaching.lesson import read_lesson
 
+        self.check_files()
         return read_lesson(path, self.registry)
 
     def save(self, path: Path, recipe: Recipe, step: Sequence[int], overwrite: bool) -> None:
         from clustep.teaching.lesson import save_run
 
+        self.check_files()
         save_run(path, recipe, step, overwrite)
 
     def export(self, path: Path, run: Run, look: Look, index: int, overwrite: bool) -> None:
         from clustep.teaching.reports import export
 
+        self.check_files()
         export(run, path, look, overwrite, index)
 
     def failures(self) -> list[Text]:

@@ -37,8 +37,13 @@ class Stage(Widget):
         canvas = self._shown = self._shown or self._owner.canvas
         return [_line(canvas, y).crop_extend(*crop.column_span, None) for y in crop.line_range]
 
-    def on_resize(self) -> None:
+    def forget(self) -> None:
+        """Assume nothing of what the terminal shows."""
         self._shown = None
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self.forget()
         self._owner.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -47,13 +52,13 @@ class Stage(Widget):
     def on_mouse_up(self, event: events.MouseUp) -> None:
         start, self._pressed_at = self._pressed_at, None
         if start:
-            self._owner.act(lambda: self._owner.page.drag(start, (event.x, event.y)))
+            self._owner.point(lambda page: page.drag(start, (event.x, event.y)))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._owner.act(lambda: self._owner.page.wheel(event.x, event.y, 1))
+        self._owner.point(lambda page: page.wheel(event.x, event.y, 1))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._owner.act(lambda: self._owner.page.wheel(event.x, event.y, -1))
+        self._owner.point(lambda page: page.wheel(event.x, event.y, -1))
 
 
 def _line(canvas: Canvas, y: int) -> Strip:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clustep.core.text import joined, say
-from clustep.views.canvas import Canvas, Span, spans_width, width_of
+from clustep.views.canvas import Box, Canvas, Span, spans_width, width_of
 from clustep.views.look import ACCENT, BAD, BOLD, FAINT, MUTED, PLAIN, REVERSE
 from clustep.views.moment import Moment
 from clustep.views.scene import Key, Scene
@@ -16,6 +16,10 @@ class Timeline:
     """The mouse's target for the steps."""
 
     count: int
+    box: Box
+
+    def step_at(self, x: int) -> int:
+        return round((x - self.box.x) / max(1, self.box.width - 1) * (self.count - 1))
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,8 @@ def draw_timeline(canvas: Canvas, scene: Scene) -> None:
         (track[here + 1 :], FAINT),
     ]
     canvas.spans(1, 0, spans)
-    canvas.part(1, 0, len(track), 1).target(Timeline(count))
+    line = canvas.part(1, 0, len(track), 1)
+    line.target(Timeline(count, line.box))
 
 
 def draw_keys(canvas: Canvas, keys: Sequence[Key]) -> None:

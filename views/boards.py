@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
-from clustep.core.text import Text
+from clustep.core.text import Text, say
 from clustep.views.bars import draw_badge, draw_keys
 from clustep.views.canvas import Canvas, Painter, Span, shortened, width_of
 from clustep.views.look import ACCENT, BOLD, MUTED, PLAIN, REVERSE, cluster_glyph, cluster_ink
@@ -98,7 +99,12 @@ def _draw_column(canvas: Canvas, rows: Sequence[Row], column: int, last: bool) -
     return width
 
 
-def draw_help(canvas: Canvas, keys: Sequence[Key], skipped: int = 0) -> None:
+def help_board(keys: Sequence[Key], skipped: int = 0) -> Board:
+    body = partial(_draw_help, keys=keys, skipped=skipped)
+    return Board(say("Keys"), body, [("Esc", say("back")), ("↑↓", say("scroll"))])
+
+
+def _draw_help(canvas: Canvas, keys: Sequence[Key], skipped: int) -> None:
     """The keys in as many columns as they need."""
     look, inside = canvas.look, canvas.frame().part(1)
     across = max(1, min(inside.width // 38, -(-len(keys) // max(1, inside.height))))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from clustep.views.look import FAINT, PLAIN, Look
 
 Span = tuple[str, int]
 """Text and its style."""
+
+T = TypeVar("T")
 
 SPACE = ord(" ")
 TAIL = 0  # The second cell of a double-width character.
@@ -77,6 +79,11 @@ class Canvas:
 
     def target(self, what: object) -> None:
         self.targets.append((self.box, what))
+
+    def found(self, kind: type[T], at: tuple[int, int] | None = None) -> list[T]:
+        """The targets of this kind, anywhere or under one cell."""
+        under = (what for box, what in self.targets if at is None or box.holds(*at))
+        return [what for what in under if isinstance(what, kind)]
 
     def write(self, x: int, y: int, text: str, style: int = PLAIN) -> int:
         """Write from (x, y), ending in … if it does not fit, and return the next x."""

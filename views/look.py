@@ -1,6 +1,6 @@
 """How a screen looks to one reader: language, theme, colour depth and character set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -8,6 +8,7 @@ from rich.color import Color, ColorSystem, blend_rgb
 from rich.style import Style
 
 from clustep.core.changes import NOISE
+from clustep.core.language import LANGUAGES
 from clustep.core.text import Value, render
 from clustep.views.ascii import to_ascii
 
@@ -49,6 +50,10 @@ class Look:
         """`text` as this reader reads it."""
         worded = render(text, self.language)
         return to_ascii(worded) if self.ascii else worded
+
+    def in_next_language(self) -> "Look":
+        following = (LANGUAGES.index(self.language) + 1) % len(LANGUAGES)
+        return replace(self, language=LANGUAGES[following])
 
     @property
     def background(self) -> str:

@@ -26,6 +26,9 @@ class Tabs:
     names: Sequence[str]
     front: str
 
+    def after(self, turns: int) -> str:
+        return self.names[(self.names.index(self.front) + turns) % len(self.names)]
+
 
 def draw(picture: Scene | Board, width: int, height: int, look: Look) -> Canvas:
     canvas = Canvas.blank(width, height, look)

@@ -103,7 +103,7 @@ class EditorPage(Page):
         )
 
     def _picture(self) -> Picture:
-        for _, picture in self.drawn(Picture):
+        for picture in self.drawn(Picture):
             return picture
         raise Refusal(say("Make the window larger."))
 

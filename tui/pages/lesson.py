@@ -15,7 +15,7 @@ from clustep.tui.pages.run import RunPage, open_run
 from clustep.tui.pages.viewer import View
 from clustep.tui.playhead import Paired, Playhead
 from clustep.views.look import ACCENT, BOLD
-from clustep.views.scene import Key, Narration, Scene
+from clustep.views.scene import Asking, Key, Narration, Scene
 
 if TYPE_CHECKING:
     from clustep.tui.app import Clustep
@@ -126,8 +126,17 @@ class LessonPage(RunPage):
         self.outdated = False
         super().wake()
 
-    def ask_about_step(self) -> bool:
-        return not isinstance(self.head, Paired) and super().ask_about_step()
+    def next_question(self) -> Asking | None:
+        if not self.quiz.asking and self._next and self._next.stop.predict:
+            self.go_on()
+        elif not self.quiz.asking:
+            self._ask_own()
+        return super().next_question()
+
+    def _ask_own(self) -> bool:
+        asked, self._asked = self._asked, True
+        questions = () if asked else self._places[self._number].stop.questions
+        return self.quiz.pose(questions, self._number, ahead=False)
 
     def advance(self, by: int) -> None:
         following = self._next
@@ -144,11 +153,9 @@ class LessonPage(RunPage):
 
     @key("n", say("Continue the lesson, as Enter"))
     def go_on(self) -> None:
-        stop, following = self._places[self._number].stop, self._next
-        if not self._asked:
-            self._asked = True
-            if self.quiz.pose(stop.questions, self._number, ahead=False):
-                return
+        following = self._next
+        if self._ask_own():
+            return
         if following is None:
             self._over = not self._over
             if not self._over:

@@ -43,7 +43,7 @@ class OverviewPage(ListPage):
         self._job.stop()
 
     def press(self, name: str) -> bool:
-        for _, tiles in self.drawn(Tiles) if name in ("up", "down") else ():
+        for tiles in self.drawn(Tiles) if name in ("up", "down") else ():
             self.move(tiles.across if name == "down" else -tiles.across)
             return True
         return super().press(name)

@@ -1,14 +1,13 @@
 """What every page does, and the simplest two: a list to choose from, and the help."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from clustep.core.text import Text, say
 from clustep.tui.keys import dispatch, key, named
 from clustep.views.bars import KeyHint
-from clustep.views.boards import Board, Item, draw_help
-from clustep.views.canvas import Box, Painter
+from clustep.views.boards import Board, Item, help_board
+from clustep.views.canvas import Painter
 from clustep.views.look import ACCENT
 from clustep.views.scene import Key, Scene
 
@@ -59,18 +58,15 @@ class Page:
 
         open_pasted(self.app, text)
 
-    def drawn(self, kind: type[T], at: tuple[int, int] | None = None) -> Iterator[tuple[Box, T]]:
-        """What of this kind is on the screen, or under one cell of it."""
-        for box, what in self.app.canvas.targets:
-            if isinstance(what, kind) and (at is None or box.holds(*at)):
-                yield box, what
+    def drawn(self, kind: type[T], at: tuple[int, int] | None = None) -> list[T]:
+        return self.app.canvas.found(kind, at)
 
     def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
         self.notice = None
         self.click(end)
 
     def click(self, at: tuple[int, int]) -> None:
-        for _, hint in self.drawn(KeyHint, at):
+        for hint in self.drawn(KeyHint, at):
             self.app.press_key(named(hint.key))
 
     def wheel(self, x: int, y: int, by: int) -> None:
@@ -105,22 +101,19 @@ class ListPage(Page):
         """Act on the current item."""
 
     def click(self, at: tuple[int, int]) -> None:
-        for _, item in self.drawn(Item, at):
+        for item in self.drawn(Item, at):
             again, self.position = item.position == self.position, item.position
             return self.choose() if again else None
         return super().click(at)
 
 
 class HelpPage(Page):
-    public = False
-
     def __init__(self, app: "Clustep", keys: Sequence[Key]) -> None:
         super().__init__(app)
-        self._keys, self._skipped = keys, 0
+        self._keys, self._skipped, self._covered = keys, 0, app.aside
 
     def picture(self) -> Board:
-        body = partial(draw_help, keys=self._keys, skipped=self._skipped)
-        return self.board(say("Keys"), body, ("↑↓", say("scroll")), BACK)
+        return help_board(self._keys, self._skipped)
 
     def press(self, name: str) -> bool:
         if name in ("up", "down"):
@@ -128,5 +121,5 @@ class HelpPage(Page):
         elif name in ("L", "T"):
             return False
         else:
-            self.app.leave()
+            self.app.aside = self._covered
         return True

@@ -9,16 +9,17 @@ from clustep.core.text import Text, say
 from clustep.tui.answering import Quiz, answer_hints
 from clustep.tui.keys import key
 from clustep.tui.pages.page import HELP, Page
-from clustep.tui.playhead import LAST, Playhead
+from clustep.tui.playhead import LAST, Paired, Playhead
 from clustep.views.bars import Timeline
 from clustep.views.look import ACCENT, BOLD, PLAIN
-from clustep.views.scene import Key, Scene
+from clustep.views.scene import Asking, Key, Scene
 from clustep.views.words import Option
 
 if TYPE_CHECKING:
     from clustep.tui.app import Clustep
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
+FARTHEST_QUESTION = 50  # steps
 
 
 class Stepper(Page):
@@ -35,7 +36,7 @@ class Stepper(Page):
         return replace(
             scene,
             asking=asking,
-            blind=self.predicting,
+            blind=self.predicting or asking is not None,
             remarks=[*self.remarks(), *scene.remarks],
             notice=self.notice,
             status=self._status(),
@@ -65,10 +66,10 @@ class Stepper(Page):
         return self.quiz.press(name) or super().press(name)
 
     def click(self, at: tuple[int, int]) -> None:
-        for box, timeline in self.drawn(Timeline, at):
-            self.go(round((at[0] - box.x) / max(1, box.width - 1) * (timeline.count - 1)))
+        for timeline in self.drawn(Timeline, at):
+            self.go(timeline.step_at(at[0]))
             return
-        for _, option in self.drawn(Option, at):
+        for option in self.drawn(Option, at):
             if self.quiz.asking:
                 self.quiz.asking = replace(self.quiz.asking, chosen=option.position)
                 self.app.press_key("enter")
@@ -100,8 +101,23 @@ class Stepper(Page):
 
     def ask_about_step(self) -> bool:
         head = self.head
+        if isinstance(head, Paired):
+            return False
         questions = head.run.questions(head.index) if head.index < len(head.run) else ()
         return self.quiz.pose(questions, (head.run.setup, head.path))
+
+    def next_question(self) -> Asking | None:
+        """The question that is being asked, or else that of the next step which has one."""
+        self._due, path = None, self.head.path
+        ahead = range(self.head.index + 1, len(self.head)) if not self.quiz.asking else ()
+        for index in ahead[:FARTHEST_QUESTION]:
+            self.head.go(index)
+            self.moved()
+            if self.ask_about_step():
+                break
+        if not self.quiz.asking:
+            self.head.go(path[-1])
+        return self.quiz.asking
 
     def advance(self, by: int) -> None:
         before = self.head.path

@@ -45,7 +45,7 @@ class TablePage(Page):
         )
 
     def click(self, at: tuple[int, int]) -> None:
-        for _, column in self.drawn(Column, at):
+        for column in self.drawn(Column, at):
             again, self._column = column.position == self._column, column.position
             return self.toggle() if again else None
         return super().click(at)

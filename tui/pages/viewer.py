@@ -54,7 +54,7 @@ class Viewer(Stepper):
     def click(self, at: tuple[int, int]) -> None:
         if any(self.drawn(Tabs, at)):
             return self.turn_tab(1)
-        for _, picture in self.drawn(Picture, at):
+        for picture in self.drawn(Picture, at):
             return self.clicked_row(picture.row_near(picture.place_at(*at)))
         return super().click(at)
 
@@ -62,24 +62,22 @@ class Viewer(Stepper):
         self.select(row)
 
     def wheel(self, x: int, y: int, by: int) -> None:
-        for _, scrolled in self.drawn(Scrolled, (x, y)):
+        for scrolled in self.drawn(Scrolled, (x, y)):
             return self.scroll_why(by) if scrolled.panel == "why" else self.scroll_table((by, 0))
         return self.step(by)
 
     def select(self, row: int | None) -> None:
         self.view.selected = row
-        if row is not None and any("table" in tabs.names for _, tabs in self.drawn(Tabs)):
+        if row is not None and any("table" in tabs.names for tabs in self.drawn(Tabs)):
             self.view.tab = "table"
 
     def _scrolled(self, panel: str) -> tuple[int, int]:
-        return next(
-            (each.offset for _, each in self.drawn(Scrolled) if each.panel == panel), (0, 0)
-        )
+        return next((each.offset for each in self.drawn(Scrolled) if each.panel == panel), (0, 0))
 
     @key("Tab", say("Next side panel"), {"tab": 1, "shift+tab": -1})
     def turn_tab(self, by: int) -> None:
-        for _, tabs in self.drawn(Tabs):
-            self.view.tab = tabs.names[(tabs.names.index(tabs.front) + by) % len(tabs.names)]
+        for tabs in self.drawn(Tabs):
+            self.view.tab = tabs.after(by)
             return
 
     @key("z", say("Enlarge a panel"))

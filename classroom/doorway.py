@@ -1,0 +1,101 @@
+"""One SSH connection: who it is, and the single terminal that it may have."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from asyncssh import SSHKey, SSHServer, SSHServerConnection
+
+from clustep.classroom.limits import LOGIN_SECONDS, MOST_CONNECTIONS
+from clustep.classroom.members import Member, tidy
+from clustep.classroom.room import Room
+from clustep.classroom.student import Student
+from clustep.classroom.terminal import Occupant, Terminal
+from clustep.core.errors import Refusal
+from clustep.core.text import say
+from clustep.views.look import Look
+
+
+@dataclass
+class House:
+    """What all connections share."""
+
+    room: Room
+    look: Look
+    teacher_keys: Sequence[SSHKey] = ()
+    seat_teacher: Callable[[Terminal], Occupant] | None = None
+    connections: set[SSHServerConnection] = field(default_factory=set)
+
+
+class Doorway(SSHServer):
+    """Whatever is not allowed here, such as any forwarding, asyncssh refuses."""
+
+    def __init__(self, house: House) -> None:
+        self._house = house
+        self._login: tuple[str, str] | None = None
+        self._has_session = False
+
+    def connection_made(self, conn: SSHServerConnection) -> None:
+        self._connection = conn
+        if len(self._house.connections) >= MOST_CONNECTIONS:
+            conn.abort()
+        else:
+            self._house.connections.add(conn)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._house.connections.discard(self._connection)
+
+    def password_auth_supported(self) -> bool:
+        return True
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        register = self._house.room.register
+        await asyncio.sleep(register.delay())
+        if register.knows(password):
+            self._login = username, password
+        return self._login is not None
+
+    def public_key_auth_supported(self) -> bool:
+        return bool(self._house.teacher_keys)
+
+    def validate_public_key(self, username: str, key: SSHKey) -> bool:
+        # This is asked before any proof, so it must not mark the connection as the teacher's.
+        return any(key.public_data == each.public_data for each in self._house.teacher_keys)
+
+    def auth_completed(self) -> None:
+        self._idle = asyncio.get_running_loop().call_later(LOGIN_SECONDS, self._connection.abort)
+
+    def session_requested(self) -> Terminal | bool:
+        if self._has_session:
+            return False
+        self._has_session = True
+        return Terminal(self._house.look, self._seat)
+
+    def _seat(self, terminal: Terminal) -> Occupant | None:
+        self._idle.cancel()
+        if self._login is None:  # No code was given, so it proved the teacher's key.
+            return self._house.seat_teacher(terminal) if self._house.seat_teacher else None
+        name, code = self._login
+        try:
+            member = self._admit(name, code)
+        except Refusal as refusal:
+            terminal.close(refusal.text, 1)
+            return None
+        taken = say(
+            "That name is taken, so you are {name}. If it is yours, leave and come back with "
+            "your own code as the password; the teacher can tell you it.",
+            name=member.name,
+        )
+        renamed = member.name != tidy(name) and self._house.room.register.owner(code) is None
+        return Student(self._house.room, member, terminal, taken if renamed else "")
+
+    def _admit(self, name: str, code: str) -> Member:
+        register = self._house.room.register
+        member = register.owner(code)
+        if member.removed if member else register.barred(name):
+            raise Refusal(say("The teacher has removed you from the class."))
+        if member is None and register.locked:
+            raise Refusal(say("The room is locked. If you were here, give your own code instead."))
+        if member := member or register.enrol(name):
+            return member
+        raise Refusal(say("The class is full."))

@@ -1,0 +1,119 @@
+"""The class as it stands: who is here, what they are shown, and the poll."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING
+
+from clustep.classroom.annex import Annex
+from clustep.classroom.frames import Frames
+from clustep.classroom.guest import Visit
+from clustep.classroom.members import Member, Register
+from clustep.classroom.polls import Poll, Results
+from clustep.core.questions import Question
+from clustep.core.text import say
+from clustep.views.boards import Board
+from clustep.views.classroom import WAITING
+from clustep.views.scene import Scene
+
+if TYPE_CHECKING:
+    from clustep.classroom.student import Student
+
+TURN_SECONDS = 0.02
+"""Drawing gives way to keys and connections this often."""
+
+
+class Room:
+    """Only the teacher's app calls the methods from `show` on. A student has no way to them."""
+
+    def __init__(self, register: Register, results: Results, annex: Annex) -> None:
+        self.register, self.results, self.annex = register, results, annex
+        self.students: dict[Member, Student] = {}
+        self.picture: Scene | Board = WAITING
+        self.visit = Visit()
+        """What one who leaves to explore starts from."""
+        self.frames = Frames()
+        self.poll: Poll | None = None
+        self.changed: Callable[[], None] = lambda: None
+        """Called when the roster or the tally has changed."""
+        self._numbers = count(1)
+        self._stale: dict[Student, None] = {}
+        self._drawing = False
+
+    @property
+    def open_poll(self) -> Poll | None:
+        return self.poll if self.poll and not self.poll.revealed else None
+
+    def seat(self, student: "Student") -> None:
+        if old := self.students.get(student.member):
+            old.terminal.close(say("You have joined from somewhere else."))
+        self.students[student.member], student.member.present = student, True
+        self.changed()
+
+    def unseat(self, student: "Student") -> None:
+        del self.students[student.member]
+        student.member.present = student.member.hand = False
+        self._stale.pop(student, None)
+        self.changed()
+
+    def answer(self, member: Member, answer: int | str) -> None:
+        if self.poll and self.poll.take(member, answer):
+            self.results.add(self.poll, member)
+            self.changed()
+
+    def refresh(self, *students: "Student") -> None:
+        """Have these screens drawn soon. One that is asked for twice meanwhile is drawn once."""
+        self._stale |= dict.fromkeys(students)
+        if self._stale and not self._drawing:
+            self._drawing = True
+            asyncio.get_running_loop().call_soon(self._draw_some)
+
+    def _draw_some(self) -> None:
+        until = time.perf_counter() + TURN_SECONDS
+        try:
+            while self._stale and time.perf_counter() < until:
+                del self._stale[student := next(iter(self._stale))]
+                student.draw()
+        finally:
+            self._drawing = False
+            self.refresh()
+
+    def show(self, picture: Scene | Board) -> None:
+        self.picture = replace(picture, notice=None, keys=())
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self.frames = Frames()
+        self.refresh(*self.students.values())
+
+    def call_back(self) -> None:
+        for student in self.students.values():
+            student.follow()
+
+    def ask(self, question: Question) -> None:
+        self.poll = Poll(next(self._numbers), question)
+        self.call_back()  # An explorer could step ahead to the answer.
+        self._redraw()
+
+    def reveal(self) -> None:
+        if self.poll:
+            self.poll.reveal()
+            self.results.flush()
+            self._redraw()
+
+    def end_poll(self) -> None:
+        self.poll = None
+        self._redraw()
+
+    def remove(self, member: Member) -> None:
+        member.removed = True
+        if student := self.students.get(member):
+            student.terminal.close(say("The teacher has removed you from the class."), 1)
+
+    async def close(self) -> None:
+        for student in list(self.students.values()):
+            student.terminal.close(say("The class is over."))
+        self.results.flush()
+        await self.annex.close()

@@ -1,0 +1,147 @@
+"""Opening a class, with the teacher at this terminal, over SSH, or nowhere."""
+
+import asyncio
+import ipaddress
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+import asyncssh
+
+from clustep.classroom import limits
+from clustep.classroom.annex import Annex
+from clustep.classroom.doorway import Doorway, House
+from clustep.classroom.guest import Visit, handed_out
+from clustep.classroom.hostkey import host_key, teacher_keys
+from clustep.classroom.lectern import Lectern
+from clustep.classroom.members import Register, new_code, spaced
+from clustep.classroom.polls import Results
+from clustep.classroom.room import Room
+from clustep.classroom.teacher import Teacher
+from clustep.classroom.terminal import ENVIRONMENT
+from clustep.core.errors import Refusal
+from clustep.core.text import say
+from clustep.plugins.registry import Registry
+from clustep.tui.app import Opening
+from clustep.tui.desk import Desk
+from clustep.views.classroom import Invitation
+from clustep.views.look import Look
+
+
+def _dated_file() -> Path:
+    return Path(f"class-{datetime.now():%Y-%m-%d-%H%M%S}.csv")
+
+
+@dataclass(frozen=True)
+class Plan:
+    host: str = "127.0.0.1"
+    port: int = 2222
+    code: str = field(default_factory=new_code)
+    host_key: Path | None = None
+    headless: bool = False
+    teacher_key: Path | None = None
+    results: Path = field(default_factory=_dated_file)
+    plugins: Sequence[Path] = ()
+    third_party: bool = True
+    opening: Opening | None = None
+    """What the teacher's app opens on."""
+    study: Visit = field(default_factory=Visit)
+    """The same, for each student of a server that has no teacher."""
+
+
+@dataclass(frozen=True)
+class Class:
+    room: Room
+    invitation: Invitation
+    teacher: Teacher | None
+    """Running already if the plan is headless; else the caller runs it."""
+
+
+@asynccontextmanager
+async def open_class(plan: Plan, registry: Registry, look: Look) -> AsyncIterator[Class]:
+    key = host_key(plan.host_key)
+    alone = plan.headless and plan.teacher_key is None
+    results = Results(plan.results, look.language)
+    room = Room(Register(plan.code), results, Annex(plan.plugins, plan.third_party))
+    house = House(room, look, teacher_keys(plan.teacher_key) if plan.teacher_key else ())
+    if alone:
+        recipe = plan.study.recipe and handed_out(plan.study.recipe)
+        room.visit = replace(plan.study, recipe=recipe, can_rejoin=False)
+    else:
+        results.check()
+    server = await _listen(plan, house, key)
+    invitation = _invitation(plan, server, key)
+    teacher = None if alone else Teacher(Desk(registry), look, room, invitation, plan.opening)
+    lectern = Lectern(teacher) if teacher and plan.headless else None
+    house.seat_teacher = lectern.seat if lectern else None
+    try:
+        yield Class(room, invitation, teacher)
+    finally:
+        server.close()
+        if lectern:
+            await lectern.close()
+        await room.close()
+        await _see_out(house)
+
+
+async def _listen(plan: Plan, house: House, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
+    try:
+        return await asyncssh.listen(
+            plan.host,
+            plan.port,
+            backlog=limits.MOST_LOGGING_IN,
+            server_factory=lambda: Doorway(house),
+            server_host_keys=[key],
+            config=None,
+            gss_host=None,
+            kbdint_auth=False,
+            agent_forwarding=False,
+            line_editor=False,
+            errors="replace",
+            accept_env=ENVIRONMENT,
+            window=32 * 1024,
+            # Plain ssh compresses only if it is given no choice.
+            compression_algs=["zlib@openssh.com"],
+            max_startups=limits.MOST_LOGGING_IN,
+            login_timeout=limits.LOGIN_SECONDS,
+            keepalive_interval=30,
+        )
+    except OSError as error:
+        raise Refusal(
+            say(
+                "Cannot listen on {host}, port {port}: {reason}. Try another --port or --host.",
+                host=plan.host,
+                port=plan.port,
+                reason=error.strerror,
+            )
+        ) from error
+
+
+def _invitation(plan: Plan, server: asyncssh.SSHAcceptor, key: asyncssh.SSHKey) -> Invitation:
+    address = ipaddress.ip_address(server.sockets[0].getsockname()[0])
+    host = _own_address() if address.is_unspecified else plan.host
+    return Invitation(
+        host, server.get_port(), spaced(plan.code), key.get_fingerprint(), address.is_loopback
+    )
+
+
+def _own_address() -> str:
+    """That of the interface which leads out. Connecting a datagram socket sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            return socket.gethostname()
+        return str(probe.getsockname()[0])
+
+
+async def _see_out(house: House) -> None:
+    """Give clients a moment to read the codes that restore their terminals."""
+    for _ in range(20):
+        if house.connections:
+            await asyncio.sleep(0.05)
+    for connection in list(house.connections):
+        connection.abort()
