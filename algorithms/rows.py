@@ -14,6 +14,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    distinct,
     joined,
     later,
     operand,
@@ -36,19 +37,19 @@ def cluster_count(data: Table, k: int | None, started: int | None = None) -> int
             )
         )
     wanted = k or started or USUAL_K
-    distinct = _distinct_rows(data, wanted)
-    if (k or started) and distinct < wanted:
-        raise too_few_rows(wanted, distinct)
-    return min(wanted, distinct)
+    found = _distinct_rows(data, wanted)
+    if (k or started) and found < wanted:
+        raise too_few_rows(wanted, found)
+    return min(wanted, found)
 
 
-def too_few_rows(k: int, distinct: int) -> Refusal:
+def too_few_rows(k: int, found: int) -> Refusal:
     return Refusal(
         say(
             "Cannot make {k} clusters from {n:distinct row|distinct rows}. "
             "Choose a k of at most {n}.",
             k=k,
-            n=distinct,
+            n=found,
         )
     )
 
@@ -94,5 +95,5 @@ def _worded(step: Callable[[int, int], Step], rows: Ints, position: int) -> Step
 
 def _distinct_rows(data: Table, enough: int) -> int:
     """Their number, counted only until there are `enough`."""
-    count = len(np.unique(data.values[: 10 * enough], axis=0))
-    return count if count >= enough else len(np.unique(data.values, axis=0))
+    count = len(distinct(data.values[: 10 * enough])[0])
+    return count if count >= enough else len(distinct(data.values)[0])

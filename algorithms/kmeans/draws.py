@@ -47,7 +47,11 @@ def draw_rows(
 
 def _weights(metric: Metric, gaps: Floats) -> Floats:
     """Squared distances, unless the metric's own are squared already."""
-    return gaps**2 if metric.norm or (metric.centre and metric.centre.power == 2) else gaps
+    return gaps**2 if _squares(metric) else gaps
+
+
+def _squares(metric: Metric) -> bool:
+    return not (metric.centre and metric.centre.least_squares and metric.centre.power == 1)
 
 
 def draw_steps(data: Table, metric: Metric, rows: Sequence[int], how: Draw) -> Iterator[Step]:
@@ -99,8 +103,17 @@ def _working(
     lines: list[Text] = [say("D({name}) = {worked}", name=name, worked=metric.worked(here, there))]
     if how == "kmeans++" and total:
         weight = float(_weights(metric, metric(here, there)))
-        chance = say("{a} / {b} = {result}", a=weight, b=total, result=weight / total)
-        lines.append(say("chance = its squared distance / their sum = {chance}", chance=chance))
+        lines += [
+            say(
+                "weight = D{power} = {weight}", power="²" if _squares(metric) else "", weight=weight
+            ),
+            say(
+                "chance = weight / all the weights = {a} / {b} = {share}",
+                a=weight,
+                b=total,
+                share=weight / total,
+            ),
+        ]
     return [*lines, say("μ{j} = {centre}", j=j, centre=here)]
 
 

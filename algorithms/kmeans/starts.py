@@ -32,6 +32,11 @@ from clustep.plugins import (
 
 Init = Literal["best", "kmeans++", "random", "farthest"]
 
+DRAWS: dict[Draw, Text] = {
+    "kmeans++": "k-means++",
+    "random": say("random"),
+    "farthest": say("farthest-first"),
+}
 USUAL_TRIES = 10
 MOST_TO_TRY_ALL = 100
 MOST_ROWS_TO_RETRY = 10_000
@@ -81,7 +86,7 @@ def choose_start(
         rows, outcomes = _best(data, metric, starts, max_iter)
         yield _with_outcomes(
             Step(1, say("Here is the best of them, from its first draw."), stage=say("start")),
-            say("Tried {n} {how} starts.", n=tries, how=how),
+            say("Tried {n} {how} starts.", n=tries, how=DRAWS[how]),
             outcomes,
         )
     if how == "random":

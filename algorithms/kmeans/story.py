@@ -6,7 +6,7 @@ import numpy as np
 
 from clustep.algorithms.kmeans.assigning import Assignment
 from clustep.algorithms.kmeans.moving import Move
-from clustep.algorithms.rows import added
+from clustep.algorithms.rows import added, too_few_rows
 from clustep.plugins import (
     Assign,
     Centres,
@@ -42,6 +42,8 @@ class Story:
 
     def restarted(self, restart: Restart) -> Step:
         name, centres = self._data.names[restart.row], self._clusters.centres
+        if restart.distance <= self._clusters.metric.tolerance:  # Rows differ by rounding alone.
+            raise too_few_rows(len(centres), int(np.count_nonzero(self._clusters.sizes())) - 1)
         text = sentences(
             say(
                 "Cluster {j} is empty: it has no points. It restarts at {name}, "

@@ -87,7 +87,7 @@ class Vote:
             name=data.names[self.row],
             voters=data.group(self._neighbours),
         )
-        tie = say("There is a tie for the last of the {k} places: the earliest row wins.", k=k)
+        tie = say("There is a tie for place {k}: the earliest row wins.", k=k)
         reach = Circles(data.points[self.row], self._reach)
         return Step(
             3,

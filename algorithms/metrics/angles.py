@@ -47,7 +47,7 @@ def _quotient(products: Text, a: Floats, b: Floats) -> Text:
         products=products,
         a=a @ a,
         b=b @ b,
-        cosine=operand(round(a @ b / np.sqrt((a @ a) * (b @ b)), 14)),
+        cosine=operand(round(float(a @ b / np.sqrt((a @ a) * (b @ b))), 14)),
     )
 
 

@@ -23,6 +23,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    by_earliest_row,
     joined,
     later,
     nearest,
@@ -71,11 +72,12 @@ class Map:
     def grouped(self, k: int | None) -> Step:
         live = np.flatnonzero(self.hits)
         changes: list[Change] = []
+        links: list[Mark] = []
+        working: list[Text] = []
         if (k is None and len(self.units) <= FEW_UNITS) or (k or 1) >= len(live):
-            text = say("Each unit that wins a row is a cluster.")
-            groups, members, working = np.arange(len(live)), live, []
+            text: Text = say("Each unit that wins a row is a cluster.")
+            members, groups = live, by_earliest_row(live)
             changes.append(Centres(self.units[live]))
-            links: list[Mark] = []
         else:
             members = live[self.hits[live] > self.hits[live].mean() / 2]
             members = members if len(members) >= max(2, k or 0) else live
