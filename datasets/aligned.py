@@ -51,7 +51,7 @@ def _body(rows: list[list[str]]) -> list[int]:
     body = [i for i, count in enumerate(counts) if count]
     usual = Counter(len(rows[i]) - counts[i] for i in body).most_common(1)
     for end in (0, -1):
-        while len(body) > 2 and counts[body[end]] == 1 and len(rows[body[end]]) > usual[0][0] + 3:
+        while len(body) > 2 and counts[body[end]] <= 2 and len(rows[body[end]]) > usual[0][0] + 3:
             body.pop(end)
     return body
 

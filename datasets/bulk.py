@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from clustep.core.arrays import Bools, Floats
-from clustep.datasets.columns import Column, Grid, Rows
+from clustep.datasets.columns import Column, Grid, Rows, TextColumn
 from clustep.datasets.limits import check_shape
 
 _EDGE = 60  # The lines at each end that may be titles or footnotes, of any length.
@@ -22,30 +23,43 @@ _PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 @dataclass(frozen=True, eq=False)
 class ArrowColumn(Column):
     cells: Any
+    """Strings, with null for a blank."""
 
     def __len__(self) -> int:
         return len(self.cells)
 
     def __getitem__(self, rows: Rows) -> Column:
-        return ArrowColumn(self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows))
+        if isinstance(rows, slice):
+            return ArrowColumn(self.cells[rows])
+        if len(rows) < 2000 and len(self) > 100_000:  # Arrow would join all its chunks first.
+            return TextColumn([(self.cells[row].as_py() or "").strip() for row in rows.tolist()])
+        return ArrowColumn(self.cells.take(rows))
 
     def texts(self) -> list[str]:
-        return list(pc.utf8_trim_whitespace(self.cells).to_pylist())
+        texts: list[str] = pc.utf8_trim_whitespace(self.cells.fill_null("")).to_pylist()
+        return texts
 
     def blank(self) -> Bools:
-        return np.array(pc.equal(pc.binary_length(self.cells), 0).to_numpy())
+        if not self.cells.null_count:
+            return np.zeros(len(self), dtype=bool)
+        return np.array(self.cells.is_null().to_numpy())
 
     def plain(self, mark: str) -> Floats:
         cells = self.cells
         if mark == ",":
             cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-        try:
-            numbers = cells.cast(pa.float64())
-        except pa.ArrowInvalid:
-            cells = pc.ascii_trim_whitespace(cells)
-            numbers = pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, "nan")
-            numbers = numbers.cast(pa.float64())
-        return np.array(numbers.to_numpy())
+        numbers = [_floats(chunk).to_numpy(zero_copy_only=False) for chunk in cells.chunks]
+        return np.concatenate([*numbers, []])
+
+
+def _floats(cells: Any) -> Any:
+    """By the quickest of three ways that works: all are numbers, or some are NA, or words."""
+    with suppress(pa.ArrowInvalid):
+        return cells.cast(pa.float64())
+    with suppress(pa.ArrowInvalid):
+        return pc.if_else(pc.equal(cells, "NA"), None, cells).cast(pa.float64())
+    cells = pc.ascii_trim_whitespace(cells)
+    return pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None).cast(pa.float64())
 
 
 def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]) -> Grid | None:
@@ -57,7 +71,8 @@ def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]
     if start >= stop or text.count('"', 0, start) % 2 or text.count('"', stop) % 2:
         return None
     head, tail = Grid.of(split(text[:start])), Grid.of(split(text[stop:]))
-    width, middle = int(head.lengths[-5:].max()), text[start:stop].encode()
+    width, content = int(head.lengths[-5:].max()), memoryview(text.encode())
+    middle = content[len(text[:start].encode()) : -len(text[stop:].encode())]
     if not width or f'{delimiter} "' in text[:start]:
         return None
     names = list(map(str, range(width)))
@@ -66,9 +81,14 @@ def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]
             pa.py_buffer(middle),
             csv.ReadOptions(column_names=names, block_size=max(2**20, width * 2**14)),
             csv.ParseOptions(
-                delimiter, newlines_in_values=b'"' in middle, ignore_empty_lines=False
+                delimiter=delimiter, newlines_in_values='"' in text, ignore_empty_lines=False
             ),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
         )
     except pa.ArrowInvalid:
         return None
@@ -76,11 +96,11 @@ def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]
     check_shape(len(lengths), int(lengths.max()))
     columns = []
     for j in range(lengths.max()):
-        between = table[j].chunks if j < width else [pa.repeat("", len(table))]
+        between = table[j].chunks if j < width else [pa.nulls(len(table), pa.string())]
         columns.append(ArrowColumn(pa.chunked_array([_chunk(head, j), *between, _chunk(tail, j)])))
     return Grid(columns, lengths, delimiter)
 
 
 def _chunk(grid: Grid, j: int) -> Any:
     cells = grid.columns[j].texts() if j < len(grid.columns) else [""] * len(grid)
-    return pa.array(cells, pa.string())
+    return pa.array([cell or None for cell in cells], pa.string())

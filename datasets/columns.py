@@ -1,10 +1,11 @@
 """A column of cells, however it is held, and the grid that columns make."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import overload
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from clustep.datasets.cells import Exact
 from clustep.datasets.limits import check_shape
 
 Rows = slice | Ints
+MANY_ROWS = 100_000  # Past this, names stay in their column, and repeats are not told apart.
 
 
 class Column(ABC):
@@ -39,7 +41,11 @@ class Column(ABC):
 
     def sample(self, most: int) -> list[str]:
         """Up to `most` cells that are not blank, spread from the top to the bottom."""
-        filled = np.flatnonzero(~self.blank())
+        step = len(self) // most + 1
+        blank = self.blank()
+        if not blank[::step].any():
+            return self[np.arange(0, len(self), step)].texts()
+        filled = np.flatnonzero(~blank)
         return self[filled[:: len(filled) // most + 1]].texts()
 
 
@@ -92,6 +98,33 @@ class NumberColumn(Column):
 
     def blank(self) -> Bools:
         return np.isnan(self.values)
+
+
+@dataclass(frozen=True, eq=False)
+class Texts(Sequence[str]):
+    """Some rows of a long column, made into strings only when they are asked for."""
+
+    column: Column
+    rows: Ints
+    cleaned: Callable[[str], str] = str
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return list(map(self.cleaned, self.column[self.rows[index]].texts()))
+        return self.cleaned(self.column.cell(int(self.rows[index])))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self[:])
+
+    def index(self, value: str, start: int = 0, stop: int | None = None) -> int:
+        return self[start:stop].index(value) + start
 
 
 def number_cell(value: float) -> str:

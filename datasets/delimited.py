@@ -11,6 +11,7 @@ from clustep.core.text import say
 from clustep.datasets.aligned import split_aligned
 from clustep.datasets.cells import is_number
 from clustep.datasets.columns import Grid
+from clustep.datasets.dressing import undressed
 from clustep.datasets.limits import check_shape
 from clustep.datasets.reading import Reading
 
@@ -21,8 +22,7 @@ _FULL_WIDTH = {"，": ",", "；": ";"}
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _RUN_TOGETHER = re.compile(r"(?:^|[\s;,|，；])[-+]?[\d.]+(?:[\s;,|，；]+[-+]?\.?\d|[,;，；]$)")
 _DECLARED = re.compile(r'\A"?sep=(.)"?[,;]*$', re.MULTILINE | re.IGNORECASE)
-_DRAWN = re.compile(r"^ *(?:```.*|[-=+|: ]*[-=]{3}[-=+|: ]*|\|[-|: ]*-[-|: ]*)$", re.MULTILINE)
-_LITERAL = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[([-+\d\s.,;eENna\[\]]*)\]\)?;?\s*")
+_NO_TABLE = 9.0  # More faults than any table has.
 
 
 def text_grid(text: str, reading: Reading) -> Grid:
@@ -35,7 +35,7 @@ def text_grid(text: str, reading: Reading) -> Grid:
     if declared := _DECLARED.match(text):
         text, delimiter = text[declared.end() :], delimiter or declared[1]
     if len(text) < BULK_FROM:
-        text = _undressed(text)
+        text = undressed(text)
     sample = "\n".join(text[:_SAMPLED_CHARACTERS].split("\n")[:_SAMPLED_LINES])
     delimiter = delimiter or _likeliest(sample, reading)
     if delimiter in _FULL_WIDTH:  # Typed by hand, the two widths come mixed.
@@ -55,16 +55,6 @@ def _given(delimiter: str | None) -> str | None:
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
         raise Refusal(say("--delimiter takes one character, or the word tab or space."))
     return delimiter
-
-
-def _undressed(text: str) -> str:
-    """`text` without what Markdown, MATLAB or Python put round a table. Rows keep their numbers."""
-    text = _DRAWN.sub("", text)
-    if literal := _LITERAL.fullmatch(text):
-        return re.sub(r"[\[,]", " ", re.sub(r"[;\]]", "\n", literal[1]))
-    if text.count("\n|") > 1:
-        text = re.sub(r"^\|(.*)\| *$", lambda row: row[1].replace("**", ""), text, flags=re.M)
-    return text
 
 
 def _is_padded(sample: str, delimiter: str) -> bool:
@@ -113,6 +103,15 @@ def _likeliest(sample: str, reading: Reading) -> str:
     present = [each for each in _IN_ORDER_OF_TRUST if each in sample or each == " "]
     if reading.decimal == ",":
         present.sort(key=lambda each: each == ",")
+    if re.fullmatch(r"\s*[^,\n]+(\n-?\d+,\d+)(\n-?\d+(,\d+)?)+\s*", sample):
+        if reading.decimal is None:
+            raise Refusal(
+                say(
+                    "Row 2 and those below could be one column with decimal commas, or two "
+                    "columns. Give --decimal , for the first, or --delimiter , for the second."
+                )
+            )
+        return "\t" if reading.decimal == "," else ","
     faults = {each: _faults(sample, each) for each in present}
     best = min(present, key=faults.__getitem__)
     if faults[best] < _NO_TABLE:
@@ -120,9 +119,6 @@ def _likeliest(sample: str, reading: Reading) -> str:
     if not any(map(is_number, sample.split("\n"))):  # Words alone, as a class's answers are.
         return max(present[:-1] or "\t", key=sample.count)
     return "\t"  # One column.
-
-
-_NO_TABLE = 9.0
 
 
 def _faults(sample: str, delimiter: str) -> float:

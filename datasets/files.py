@@ -1,6 +1,7 @@
 """Bytes from a file or from standard input, and the text that they hold."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from clustep.core.errors import Refusal
@@ -12,6 +13,8 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030
 
 def file_bytes(path: Path) -> bytes:
     try:
+        with suppress(RuntimeError):  # A name such as ~$book.xlsx is nobody's home.
+            path = path.expanduser()
         if path.is_dir():
             raise Refusal(say("{path} is a folder. Name a file in it.", path=str(path)))
         size = path.stat().st_size
@@ -40,7 +43,7 @@ def decoded(content: bytes, encoding: str | None) -> str:
 
         encoding = chardet.detect(
             content,
-            max_bytes=len(content) or 1,
+            max_bytes=2**21,
             include_encodings=_ENCODINGS,
             compat_names=False,
             prefer_superset=False,

@@ -31,9 +31,13 @@ def header_of(above: list[list[str]], numeric: list[int]) -> tuple[list[list[str
 def _are_units(units: list[str], names: list[str], upper: list[str]) -> bool:
     known = sum(map(headings.is_unit, units))
     bare_corner = bool(upper[0]) and (not names[0] or headings.is_unit(names[0]))
-    return len(set(upper)) >= len(upper) - 1 and (
-        known == len(units) or (bare_corner and 2 * known >= len(units))
-    )
+    return len(set(upper)) >= len(upper) - 1 and (known == len(units) or bare_corner)
+
+
+def _is_unlike(corner: str, names: list[str]) -> bool:
+    """Whether the cell above the rows' names is plainly not one of them."""
+    words = (headings.MAYBE_IDS, headings.CLASSES, headings.PERIODS)
+    return any(corner in each for each in words) or len(corner) > 2 + max(map(len, names))
 
 
 def is_numbered_header(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
@@ -47,22 +51,29 @@ def is_numbered_header(row: list[str], below: list[list[str]], numeric: list[int
     if shared > 2 and across[:shared] == labels[:shared] and len(set(across)) == len(across):
         # The first row of a symmetric matrix repeats its first column too, but has no name.
         return not is_number(row[corner]) and all(each[corner + 1] != "" for each in below[:1])
-    if any(row[corner] in each for each in (headings.IDS, headings.NAMES)):
+    if headings.heads_names(row[corner]):
         return True
-    if not row[corner] and all(labels) and corner not in numeric:
+    follows = len(across) > 1 and across[1:] == labels[:-1]  # As R prints distances.
+    if not row[corner] and all(labels) and (corner not in numeric or follows):
         return True
     cells = [row[j] for j in numeric if j != corner or is_number(row[j])]
     run = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 9]
     steps = {b - a for a, b in pairwise(run)}
-    if len(run) < 2 or any(is_number(cell) and not cell.isdecimal() for cell in cells):
+    if not run or len(cells) < 2 or not all(cell.isdecimal() or is_word(cell) for cell in cells):
         return False
     values = [found.value for each in below for j in numeric if (found := quantity(each[j]))]
-    if all(1900 <= year <= 2100 for year in run) and (min(steps) > 0 or max(steps) < 0):
+    if (
+        all(1900 <= year <= 2100 for year in run)
+        and len({step > 0 for step in steps}) < 2
+        and 0 not in steps
+    ):
         return 4 * sum(1800 <= value <= 2200 for value in values) < len(values)
     if steps != {1} or run[0] > 1:
         return False
     if not is_number(row[corner]) and all(map(str.isdecimal, labels)):
         return len(run) == len(cells) and (is_word(row[corner]) or labels[0] in "01")
+    if is_word(row[corner]) and len(run) > 2 and _is_unlike(row[corner], labels):
+        return True
     # As pandas heads the columns of an array: 0, 1, 2 above numbers that are not whole.
     fractions = all(sum(each[j].isdecimal() for each in below) == 0 for j in numeric)
     return fractions and len(below) > 2 and (run[0] == 0 or len(run) > 2)

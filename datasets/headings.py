@@ -33,6 +33,7 @@ NAMES = _Vocabulary(
     r"(.* )?name|nom|country|city|state|province|region|student|team|player|company|athlete|"
     r".*(姓名|名称|名字)|地区|省份|省市|省|城市|国家|学生|运动员|选手|球队|企业|公司|学校"
 )
+OWN_NAMES = _Vocabulary(r"(.* )?name|nom|.*(姓名|名称|名字)")
 CLASSES = _Vocabulary(
     r"((true|known|real|actual|reference|class|cluster) )?"
     r"(class(es)?|labels?|species|target|cluster|group|category|type|variety|cultivar)"
@@ -41,6 +42,7 @@ CLASSES = _Vocabulary(
 )
 DATES = _Vocabulary(r"(.* )?(date|datum)|date .*|.*日期")
 CODES = _Vocabulary(r"(.* )?(code|zip|zipcode|postcode|phone)|.*(代码|编码|邮编|电话|手机号?)")
+PERIODS = _Vocabulary(r"month|day|week|hour|time|question|月份?|日|周|时间|题号|指标|变量")
 YEARS = _Vocabulary(r"year|yr|année|jahr|年|年份|年度")
 TOTALS = _Vocabulary(
     r"(grand |sub ?)?totals?|sum|summe|gesamt|.*([合总小共總] *[计計]|总 *和)|总分|汇总|总数"
@@ -52,10 +54,14 @@ AVERAGES = _Vocabulary(
 EXTREMES = _Vocabulary(r"max|min|count")
 
 
+def heads_names(cell: str) -> bool:
+    return (cell in IDS or cell in NAMES) and not re.search("[1-9]", cell)
+
+
 def is_footnote(cell: str) -> bool:
     return bool(
         re.match(
-            r"#|\*|//|(notes?|sources?|data source|"
+            r"#|\*|//|\[\d+ rows|(notes?|sources?|data source|"
             r"注|备注|附注|说明|单位|制表人?|(数据|资料)?来源) *\d?[:.]",
             tidy(cell),
         )

@@ -10,9 +10,10 @@ from clustep.core.arrays import Ints
 from clustep.core.errors import Refusal
 from clustep.core.text import Text, say
 from clustep.datasets import headings
-from clustep.datasets.cells import is_gap, is_number, is_word, quantity
+from clustep.datasets.cells import is_number, is_word, quantity
 from clustep.datasets.columns import Column, Grid, rows_of, span
-from clustep.datasets.headers import header_of, is_numbered_header
+from clustep.datasets.headers import header_of
+from clustep.datasets.top import Top
 
 _EDGE = 50  # Rows at each end that are studied.
 
@@ -43,28 +44,36 @@ class Frame:
 
 
 class NoNumbers(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            say(
-                "No column of numbers was found. If the cells were split wrongly, "
-                "give --delimiter or --encoding."
-            )
+    """Nothing here can be clustered, though another sheet may hold a table."""
+
+    def __init__(self, text: Text = "") -> None:
+        usual = say(
+            "No column of numbers was found. If the cells were split wrongly, "
+            "give --delimiter or --encoding."
         )
+        super().__init__(text or usual)
 
 
 def frame_of(grid: Grid, header: bool | None) -> Frame:
     lines = _filled_rows(grid.columns, np.arange(len(grid)))
-    top = rows_of(grid.columns, lines[:_EDGE])
-    numeric = _numeric_columns(top)
+    top = Top(grid, lines[:_EDGE])
+    numeric = top.numeric
     if not numeric:
         raise NoNumbers
-    start, heading = _start(grid, top, lines, numeric, header)
-    titles, names = header_of(top[:start], numeric) if heading else (top[:start], [])
+    start, headed = top.start(header)
+    titles, names = header_of(top.rows[:start], numeric) if headed else (top.rows[:start], [])
     bottom = lines[start:][-_EDGE:]
     footnotes = _footnotes(grid, bottom, numeric)
     body = lines[start : len(lines) - len(footnotes)]
     if not len(body):
         raise NoNumbers
+    if len(body) == 1 and not names and header is None and len(grid.columns) > 1:
+        raise NoNumbers(
+            say(
+                "There is only one row. If its numbers are the things to cluster, "
+                "give --no-header --transpose."
+            )
+        )
     columns = [column[span(body)] for column in grid.columns]
     if names and grid.delimiter:
         names = _fitted(names[: grid.lengths[lines[start - 1]]], columns, body, grid.delimiter)
@@ -83,113 +92,13 @@ def _filled_rows(columns: Sequence[Column], rows: Ints) -> Ints:
     return np.delete(rows, blank)
 
 
-def _numeric_columns(top: list[list[str]]) -> list[int]:
-    rows = [row for row in top if any(map(is_number, row))]
-    rows = rows[len(rows) // 3 :][-12:] if len(top[0] if top else ()) < 200 else rows[-3:]
-    return [
-        j
-        for j, cells in enumerate(zip(*rows))
-        if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
-    ]
-
-
-def _start(
-    grid: Grid, top: list[list[str]], lines: Ints, numeric: list[int], header: bool | None
-) -> tuple[int, bool]:
-    """The first row of data among `top`, and whether a header stands above it."""
-
-    def count(i: int, test: type[bool] | object = is_number) -> int:
-        return sum(map(test, (top[i][j] for j in numeric)))  # type: ignore[call-overload,no-any-return]
-
-    def filled(i: int) -> int:
-        return sum(map(bool, top[i]))
-
-    def is_heading(i: int) -> bool:
-        row = top[i]
-        if i + 1 < len(top) and _is_short_header(grid, lines[i], lines[i + 1]):
-            row = ["", *row]
-        words = sum(is_word(row[j]) for j in numeric)
-        return words > count(i) and 2 * words >= len(numeric) and filled(i) > (len(numeric) > 1)
-
-    def is_detail(i: int) -> bool:
-        """Such as "Year, 2024": a row with a number that stands above the header."""
-        below = next((k for k in range(i + 1, min(i + 12, len(top) - 1)) if is_heading(k)), None)
-        if top[i][0].startswith("#") and filled(i) != filled(-1):
-            return True
-        if below is None or count(below):
-            return below is not None and filled(i) < filled(below)
-        apart = lines[below] - lines[i] > below - i and count(i) == 1 and filled(i) <= 2
-        wordy = grid.delimiter == " " and sum(map(is_word, top[i])) > count(i) + 1
-        narrow = all(filled(k) < filled(below) for k in range(i, below))
-        return narrow or wordy or (apart and not any(map(is_heading, range(i))))
-
-    with_numbers = [i for i in range(len(top)) if count(i)]
-    first = next((i for i in with_numbers if not is_heading(i) and not is_detail(i)), None)
-    if first is None:
-        first = with_numbers[-1]
-    above = [i for i in range(first) if is_heading(i)]
-    if header is False:
-        return (above[-1] if above else first), False
-    numbered = is_numbered_header(top[first], top[first + 1 :], numeric)
-    if above and not (numbered and _spans(top[above[-1]], numeric)):
-        last = above[-1]
-        if last - 1 in above and _is_spoilt_data(top[last - 1], top[last], numeric):
-            last -= 1
-        return last + 1, True
-    if numbered or header or _is_short_numbered(grid, top, lines, first):
-        return first + 1, True
-    # A triangle without its diagonal begins with a bare name, and a first row may be all gaps.
-    while first and _is_empty_data(top[first - 1], top[first], numeric):
-        first -= 1
-    return first, False
-
-
-def _is_short_header(grid: Grid, line: int, next_line: int) -> bool:
-    length = grid.lengths[line]
-    return bool(length + 1 == grid.lengths[next_line] and (length > 1 or grid.delimiter == " "))
-
-
-def _is_short_numbered(grid: Grid, top: list[list[str]], lines: Ints, first: int) -> bool:
-    """Whether years, say, head the columns, with no cell above the rows' names."""
-    return (
-        first + 1 < len(top)
-        and _is_short_header(grid, lines[first], lines[first + 1])
-        and is_number(top[first][0])
-        and is_word(top[first + 1][0])
-    )
-
-
-def _spans(row: list[str], numeric: list[int]) -> bool:
-    """Whether `row` heads groups of columns, and not each."""
-    return len({row[j] for j in numeric} - {""}) < len(numeric) - 1 or not row[numeric[-1]]
-
-
-def _is_spoilt_data(upper: list[str], lower: list[str], numeric: list[int]) -> bool:
-    """Whether `lower` is no second row of the header, but data with words for its numbers."""
-    cells = [lower[j] for j in numeric]
-    if _spans(upper, numeric) or any(map(headings.is_unit, cells)):
-        return False
-    named = any(upper[0] in each for each in (headings.NAMES, headings.IDS)) or not upper[0]
-    if named and lower[0] and lower[0] not in headings.NAMES and lower[0] not in headings.IDS:
-        return True
-    return len(set(cells)) == 1 < len(cells) or all(cell[:1].isdigit() for cell in cells)
-
-
-def _is_empty_data(row: list[str], below: list[str], numeric: list[int]) -> bool:
-    if not all(is_gap(row[j]) for j in numeric):
-        return False
-    return any(row[j] for j in numeric) or sum(is_number(below[j]) for j in numeric) == 1 < len(
-        numeric
-    )
-
-
 def _footnotes(grid: Grid, lines: Ints, numeric: list[int]) -> list[list[str]]:
     """The last rows, from the first of them that is prose and no row with gaps or a typo."""
     rows, start = rows_of(grid.columns, lines), len(lines)
     for i in reversed(range(1, len(rows))):
         cells = [cell for cell in rows[i] if cell]
         numbers = sum(is_number(rows[i][j]) for j in numeric)
-        marked = bool(cells) and headings.is_footnote(cells[0])
+        marked = headings.is_footnote(" ".join(cells))
         if numbers and not (marked and numbers < len(numeric)):
             break
         apart = lines[i] - lines[i - 1] > 1 and lines[i - 1] - lines[max(i - 2, 0)] <= 1
@@ -232,7 +141,7 @@ def too_many_cells(line: int, row: list[str], usual: int) -> Refusal:
 
 
 def _names_rows(cells: list[str], names: list[str], delimiter: str) -> bool:
-    if names[0] in headings.NAMES or names[0] in headings.IDS:
+    if headings.heads_names(names[0]):
         return False
     if all(cell.isdecimal() for cell in cells):
         numbers = [found.value for cell in cells if (found := quantity(cell))]

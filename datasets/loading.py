@@ -3,6 +3,7 @@
 bytes -> text -> Grid (cells) -> Frame (headed columns) -> Table (roles and numbers)
 """
 
+import io
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,7 +16,7 @@ import numpy as np
 from clustep.core.dataset import Dataset
 from clustep.core.errors import Refusal, unknown
 from clustep.core.table import Table
-from clustep.core.text import say
+from clustep.core.text import say, sentences
 from clustep.datasets.arff import arff_frame, is_arff
 from clustep.datasets.columns import Grid, rows_of
 from clustep.datasets.delimited import text_grid
@@ -48,15 +49,25 @@ def load(source: Any, reading: Reading, bundled: Mapping[str, Dataset], seed: in
         return source if reading == Reading() else reread(source, reading, seed)
     if isinstance(source, str) and source == "-":
         source = standard_input()
+    elif isinstance(source, bytes) or (isinstance(source, str) and "\n" in source):
+        source = Pasted(source)
+    elif isinstance(source, io.IOBase):
+        source = Pasted(source.read())
+    elif isinstance(source, str) and _is_bundled_name(source, bundled):
+        return load_bundled(source, bundled, reading, seed)
     elif isinstance(source, str | os.PathLike):
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own can raise.)
-        is_file = os.path.exists(path) and not (path.is_dir() and source in bundled)  # noqa: PTH110
-        if isinstance(source, str) and not is_file and path.name == source:
-            return load_bundled(source, bundled, reading, seed)
-        source = Pasted(file_bytes(path), path.name)
+        source = Pasted(file_bytes(Path(source)), Path(source).name)
     if isinstance(source, Pasted):
         return replace(_read(source.content, reading, seed), title=source.title)
     return tabulate(object_frame(source, reading.header), reading, seed)
+
+
+def _is_bundled_name(name: str, bundled: Mapping[str, Dataset]) -> bool:
+    """A file comes first, and a bare word that is no file is taken for a name."""
+    with suppress(OSError):
+        if Path(name).is_file() or (Path(name).exists() and name not in bundled):
+            return False
+    return Path(name).name == name or not name
 
 
 def standard_input() -> Pasted:
@@ -119,15 +130,20 @@ def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
         raise Refusal(say("There is nothing in it: the table is empty."))
     if isinstance(content, str) and is_arff(content):
         return tabulate(arff_frame(content), reading, seed)
-    slight = None
+    slight, lack = None, NoNumbers()
     for grid in _grids(content, reading):
-        with suppress(NoNumbers):
+        try:
             table = tabulate(frame_of(grid, reading.header), reading, seed)
-            if len(table) > 1 or reading.sample:
-                return table
-            slight = slight or table  # A cover sheet may hold a date or a count.
+        except NoNumbers as refusal:
+            lack = refusal
+            continue
+        except Refusal as refusal:
+            raise Refusal(sentences(refusal.text, *grid.notes)) from None
+        if len(table) > 1 or reading.sample:
+            return table
+        slight = slight or table  # A cover sheet may hold a date or a count.
     if slight is None:
-        raise NoNumbers
+        raise lack
     return slight
 
 

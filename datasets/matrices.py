@@ -20,6 +20,8 @@ def matrix_of(values: Floats, down: Names, across: Names, kind: str | None) -> T
     if down and set(down) == set(across) and len(down) == len(across):
         values, across = values[:, [across.index(name) for name in down]], down
     labelled = bool(down) and list(down) == list(across)
+    if kind is None and not labelled:
+        _check_whole(values, down, across)
     squared = _squared(values, down, across, labelled, sure=bool(kind))
     if squared is None:
         if kind:
@@ -38,6 +40,21 @@ def matrix_of(values: Floats, down: Names, across: Names, kind: str | None) -> T
     return _as_distances(square, names or Numbered(len(square)), kind) if kind else None
 
 
+def _check_whole(values: Floats, down: Names, across: Names) -> None:
+    """Refuse a matrix that has lost a row or a column, lest it pass for coordinates."""
+    shared = {*down} & {*across}
+    if len(down) == len(across) or len(shared) < max(3, min(len(down), len(across))):
+        return
+    if {values[down.index(name), across.index(name)] for name in shared} in ({0}, {1}):
+        raise Refusal(
+            say(
+                "This looks like a matrix of distances, but {names} has only a row or only a "
+                "column. Complete it, or give --as points.",
+                names=sorted({*down} ^ {*across}),
+            )
+        )
+
+
 def _squared(
     values: Floats, down: Names, across: Names, labelled: bool, sure: bool
 ) -> tuple[Floats, Names, bool] | None:
@@ -46,6 +63,8 @@ def _squared(
     rows, columns = filled.any(axis=1), filled.any(axis=0)
     inner = values[rows][:, columns]
     size, names = len(inner), down or across
+    if labelled and inner.shape != (size, size) and filled.mean() > 0.5:
+        return values, names, False
     if inner.shape != (size, size) or not size:
         return None
     lower, filled = np.tri(size, dtype=bool), ~np.isnan(inner)
@@ -70,7 +89,8 @@ def _squared(
     if size > 3 or labelled or sure:  # As MATLAB's tril and triu leave the other half.
         for turned in (inner, inner.T):
             padded = not np.nan_to_num(turned[~lower]).any() and turned[~lower.T].all()
-            if padded and len(set(np.diag(inner))) == 1 and inner[0, 0] in (0, 1):
+            usual = (np.diag(inner) == 0).all() or (np.diag(inner) == 1).all()
+            if padded and usual and (inner[0, 0] == 0 or (inner % 1).any()):
                 return np.where(lower, turned, turned.T), names, True
     return inner, names, False
 

@@ -140,6 +140,7 @@ class Measures:
         sizes = np.abs(values[units == unit])
         low, high = (sizes.min() / 4 if unit != "%" else 0), sizes.max() * 4
         alike = (values == 0) | ((low <= np.abs(values)) & (np.abs(values) <= high))
+        alike &= not unit.startswith(("万", "亿"))
         odd = filled & (units != unit) & ~((units == "") & alike)
         if self.reading.transpose:  # Each row is then a measure, with its own unit.
             return

@@ -41,13 +41,13 @@ def prepare(table: Table, scale: Scale, missing: Missing) -> tuple[Table, list[S
 
 
 def dominance(table: Table) -> Text | None:
-    """A note if one column outweighs all the others together, and by its units alone."""
+    """A note if one column outweighs all the others together."""
     if len(table.columns) < 2 or len(table) < 2:
         return None
     variances = np.array([np.nanvar(column) for column in table.values.T])
     largest, total = int(variances.argmax()), variances.sum()
     # Of two columns one always holds half, so it must hold far more.
-    if not variances[largest] > total * (0.9 if len(variances) == 2 else 0.6):
+    if not variances[largest] > total * {2: 0.9, 3: 0.7}.get(len(variances), 0.5):
         return None
     if np.count_nonzero(variances > total * 1e-24) < 2:
         return None

@@ -55,8 +55,10 @@ def _likeness(name: str, values: Floats, may_be_class: bool) -> Text | None:
 
 def _stand_ins(values: Floats) -> list[int]:
     """The usual codes for a missing value that lie far outside the rest of a column."""
+    if not len(values) or (values.min() not in _STAND_INS and values.max() not in _STAND_INS):
+        return []
     suspect = np.isin(values, _STAND_INS)
-    if not suspect.any() or suspect.all():
+    if suspect.all():
         return []
     largest = np.abs(values[~suspect]).max()
     return [int(each) for each in np.unique(values[suspect]) if abs(each) > 4 * largest]

@@ -88,15 +88,8 @@ def roles_of(measures: Measures, reading: Reading) -> Roles:
     classes = [j for j in free if _is_class(measures, j, j in numeric)]
     ids = [j for j in free if j not in classes and _is_id(measures, j, j == filled[0])]
     if reading.names is None:
-        varied = [j for j in words if 4 * len(set(samples[j])) >= 3 * len(samples[j])]
-        varied = [j for j in varied if 4 * frame.columns[j].blank().sum() <= len(frame)]
-        named = [j for j in varied if frame.headings[j] in headings.NAMES]
-        others = [j for j in varied if j not in classes]
-        repeating = [j for j in words if frame.headings[j] in headings.NAMES and j == filled[0]]
-        index = [0] if frame.index and 0 in free else []
-        wholly = [j for j in varied if len(set(samples[j])) == len(samples[j]) > 3]
-        short = [j for j in repeating if 2 * len(set(samples[j])) > len(samples[j])]
-        names = next(iter([*index, *named, *ids, *others, *short, *wholly]), None)
+        declared = [0] if frame.index and 0 in free else []
+        names = next(iter(declared or _likely_names(measures, words, ids, classes)), None)
     if reading.labels is None:
         last = [j for j in words[-1:] if j == filled[-1] and not frame.headings[j]]
         declared = [j for j in free if j in frame.categories and j == filled[-1]]
@@ -105,6 +98,25 @@ def roles_of(measures: Measures, reading: Reading) -> Roles:
         spoken_for = {names, labels, *ids, *classes}
         chosen = [j for j in measures.numeric if j not in spoken_for and _is_measure(measures, j)]
     return Roles(names, labels, chosen)
+
+
+def _likely_names(
+    measures: Measures, words: list[int], ids: list[int], classes: list[int]
+) -> list[int]:
+    """The columns that could name the rows, the best first."""
+    frame, samples = measures.frame, measures.samples
+    variety = {
+        j: len(set(samples[j])) / len(samples[j]) * (1 - frame.columns[j].blank().mean())
+        for j in words
+    }
+    named = [j for j in words if frame.headings[j] in headings.NAMES and variety[j] > 0.5]
+    return [
+        *(j for j in named if frame.headings[j] in headings.OWN_NAMES),
+        *(j for j in named if variety[j] >= 0.75),
+        *ids,
+        *(j for j in words if variety[j] >= 0.75 and j not in classes),
+        *(j for j in words if variety[j] == 1 and len(frame) > 3),
+    ]
 
 
 def _is_measure(measures: Measures, j: int) -> bool:

@@ -7,8 +7,9 @@ import numpy as np
 
 from clustep.core.arrays import Ints
 from clustep.core.errors import Refusal
-from clustep.core.table import Table
+from clustep.core.table import Numbered, Table
 from clustep.core.text import Text, say
+from clustep.datasets.columns import MANY_ROWS, NumberColumn, Texts
 from clustep.datasets.limits import check_shape
 from clustep.datasets.original import Cells
 from clustep.datasets.reading import Reading
@@ -27,22 +28,15 @@ def selected(table: Table, reading: Reading, seed: int) -> Table:
 
 def with_rows(table: Table, rows: Ints, *notes: Text) -> Table:
     """Only these rows of `table`. They keep their names."""
-
-    def taken(items: Sequence[str]) -> list[str]:
-        return list(np.array(list(items), dtype=object)[rows])
-
-    def few(items: Sequence[str]) -> list[str]:
-        return [items[row] for row in rows.tolist()]
-
-    take = few if 4 * len(rows) < len(table) else taken
     original = table.original
-    values = table.values[np.ix_(rows, rows)] if table.kind == "distances" else table.values[rows]
+    values = table.values.take(rows, axis=0)
+    values = values.take(rows, axis=1) if table.kind == "distances" else values
     values.flags.writeable = False
     return replace(
         table,
         values=values,
-        names=take(table.names),
-        reference=None if table.reference is None else take(table.reference),
+        names=_taken(table.names, rows),
+        reference=None if table.reference is None else _taken(table.reference, rows),
         notes=(*table.notes, *notes),
         original=replace(original, kept=original.kept[rows])
         if isinstance(original, Cells)
@@ -50,12 +44,22 @@ def with_rows(table: Table, rows: Ints, *notes: Text) -> Table:
     )
 
 
+def _taken(items: Sequence[str], rows: Ints) -> Sequence[str]:
+    if len(rows) > MANY_ROWS and isinstance(items, Numbered):
+        return Texts(NumberColumn(rows + 1.0), np.arange(len(rows)))
+    if len(rows) > MANY_ROWS and isinstance(items, Texts):
+        return replace(items, rows=items.rows[rows])
+    if isinstance(items, Texts):
+        return list(replace(items, rows=items.rows[rows]))
+    return [items[row] for row in rows.tolist()]
+
+
 def without_gaps(table: Table, asked: bool) -> Table:
     """`table` without the rows that have gaps; unless `asked` for, only if they are few."""
     gaps = np.isnan(table.values)
     if not gaps.any():
         return table
-    spoilt = np.flatnonzero(gaps.any(axis=1))
+    spoilt = np.unique(np.flatnonzero(gaps) // gaps.shape[1])
     if len(spoilt) == len(table) or (not asked and 2 * len(spoilt) > len(table)):
         raise Refusal(
             say(

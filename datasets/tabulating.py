@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from clustep.core.errors import Refusal
 from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.datasets.cells import TIME, is_gap, is_number
-from clustep.datasets.columns import rows_of, span
+from clustep.datasets.columns import MANY_ROWS, Texts, rows_of, span
 from clustep.datasets.layout import Frame, NoNumbers, too_many_cells
 from clustep.datasets.matrices import matrix_of
 from clustep.datasets.measures import Measures
@@ -84,7 +85,7 @@ def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
     down = frame.columns[0].texts()
     if frame.headed and len({*down} & {*frame.headings[1:]}) >= max(2, len(frame) - 1):
         # The headings name objects, whatever else they might mean.
-        roles = Roles(0, None, [j for j in range(1, width) if frame.headings[j] or j < len(down)])
+        roles = Roles(0, None, [j for j in range(1, width) if j in measures.numeric])
     elif reading.kind is None and abs(len(roles.features) - len(frame)) > 1:
         return None
     empty = [j for j, cells in enumerate(measures.samples) if not cells and j != roles.names]
@@ -120,7 +121,7 @@ def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
 
 
 def _values(measures: Measures, columns: Sequence[int], chosen: bool) -> Floats:
-    values = np.array([measures.values(j, chosen) for j in columns]).T.copy()
+    values = np.stack([measures.values(j, chosen) for j in columns], axis=1)
     values.flags.writeable = False
     return values
 
@@ -128,7 +129,10 @@ def _values(measures: Measures, columns: Sequence[int], chosen: bool) -> Floats:
 def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]:
     if roles.names is None:
         return (), []
-    names = measures.frame.columns[roles.names].texts()
+    column = measures.frame.columns[roles.names]
+    if len(column) > MANY_ROWS and not column.blank().any():
+        return Texts(column, np.arange(len(column))), []
+    names = column.texts()
     together = "|".join(names)
     if not together.isprintable() or not unicodedata.is_normalized("NFC", together):
         names = list(map(_name, names))
@@ -141,10 +145,15 @@ def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]
     return told, [say("Rows that repeat a name are told apart: {names}.", names=renamed)]
 
 
-def _labels(measures: Measures, j: int) -> list[str]:
-    cells = measures.frame.columns[j].texts()
-    labels = {c: "" if is_gap(c) and c.lower() != "none" else _name(c) for c in set(cells)}
-    return cells if all(a == b for a, b in labels.items()) else [labels[cell] for cell in cells]
+def _labels(measures: Measures, j: int) -> Sequence[str]:
+    column = measures.frame.columns[j]
+    labels = Texts(column, np.arange(len(column)), _label)
+    return labels if len(labels) > MANY_ROWS else list(labels)
+
+
+@lru_cache(1024)
+def _label(cell: str) -> str:
+    return "" if is_gap(cell) and cell.lower() != "none" else _name(cell)
 
 
 def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
@@ -181,7 +190,7 @@ def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text
 def _nothing_to_cluster(measures: Measures) -> Refusal:
     if not measures.numeric:
         return NoNumbers()
-    return Refusal(
+    return NoNumbers(
         say(
             "The only columns of numbers look like names, dates or labels: {names}. "
             "To cluster one, name it in --columns.",

@@ -17,6 +17,7 @@ def summary_rows(frame: Frame) -> dict[int, str]:
     studied = every if len(frame) <= _MOST_SEARCHED else np.concatenate([every[:9], every[-20:]])
     cells = dict(zip(studied.tolist(), rows_of(frame.columns[:3], studied)))
     names = {row: next(filter(is_word, each), "") for row, each in cells.items()}
+    names = {row: "" if name in frame.headings else name for row, name in names.items()}
     listed = list(names.values())
 
     def stands_out(row: int) -> bool:

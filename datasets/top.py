@@ -1,0 +1,127 @@
+"""The first rows of a grid: which are titles, which head the columns, and where the data begin."""
+
+from collections.abc import Sequence
+
+from clustep.core.arrays import Ints
+from clustep.datasets import headings
+from clustep.datasets.cells import TIME, is_gap, is_number, is_word, quantity
+from clustep.datasets.columns import Grid, rows_of
+from clustep.datasets.headers import is_numbered_header
+
+
+class Top:
+    """Rows are known by their position in `lines`, the grid's first rows that are not blank."""
+
+    def __init__(self, grid: Grid, lines: Ints) -> None:
+        self.rows = rows_of(grid.columns, lines)
+        self.numeric = _numeric_columns(self.rows)
+        self._lines, self._lengths = lines, grid.lengths[lines]
+        self._spaced = grid.delimiter == " "
+
+    def start(self, header: bool | None) -> tuple[int, bool]:
+        """The first row of data, and whether a header stands above it."""
+        rows, numeric = self.rows, self.numeric
+        with_numbers = [i for i in range(len(rows)) if any(is_number(rows[i][j]) for j in numeric)]
+        data = (i for i in with_numbers if not self._is_heading(i) and not self._is_detail(i))
+        first = next(data, with_numbers[-1])
+        above = [i for i in range(first) if self._is_heading(i)]
+        if header is False:
+            return (above[-1] if above else first), False
+        numbered = is_numbered_header(rows[first], rows[first + 1 :], numeric)
+        if above and not (numbered and self._heads_groups(above[-1])):
+            last = above[-1]
+            return last + (not (last - 1 in above and self._is_spoilt_data(last))), True
+        if numbered or header or self._is_short_numbered_header(first):
+            return first + 1, True
+        while first and self._is_empty_data(first - 1):
+            first -= 1
+        return first, False
+
+    def _filled(self, i: int) -> int:
+        return sum(map(bool, self.rows[i]))
+
+    def _numbers(self, i: int) -> int:
+        return sum(is_number(self.rows[i][j]) for j in self.numeric)
+
+    def _is_one_short(self, i: int) -> bool:
+        return i + 1 < len(self.rows) and bool(self._lengths[i] + 1 == self._lengths[i + 1])
+
+    def _is_heading(self, i: int) -> bool:
+        row, last = self.rows[i], self.rows[-1]
+        if self._is_one_short(i) and (self._lengths[i] > 1 or self._spaced):
+            row = ["", *row]
+        # 100米 heads a column whose cells carry no such unit.
+        headed = any(all(is_word(above[j]) for j in self.numeric) for above in self.rows[:i])
+        words = [
+            is_word(row[j]) or (not headed and _unit(row[j]) not in ("", _unit(last[j])))
+            for j in self.numeric
+        ]
+        numbers = sum(is_number(row[j]) and not word for j, word in zip(self.numeric, words))
+        title = self._filled(i) == 1 < len(self.numeric) and (row[0] or len(row) > 2)
+        return sum(words) > numbers and 2 * sum(words) >= len(self.numeric) and not title
+
+    def _is_detail(self, i: int) -> bool:
+        """Whether a row with a number, such as "Year, 2024", belongs with the titles."""
+        row, filled = self.rows[i], self._filled
+        if row[0].startswith("#") and filled(i) != filled(-1):
+            return True
+        if self._spaced and sum(map(is_word, row)) > sum(map(is_word, self.rows[-1])) + 3:
+            return True
+        later = range(i + 1, min(i + 12, len(self.rows) - 1))
+        header = next(filter(self._is_heading, later), None)
+        if header is None:
+            count = filled(i) == 1 and row[0] == str(len(self.rows) - 1)  # As PHYLIP begins.
+            return count and is_word(self.rows[-1][0])
+        apart = self._lines[header] - self._lines[i] > header - i
+        alone = (
+            self._numbers(i) == 1 and filled(i) <= 2 and not any(map(self._is_heading, range(i)))
+        )
+        wordy = self._spaced and sum(map(is_word, row)) > self._numbers(i) + 1
+        narrow = all(filled(k) < filled(header) for k in range(i, header))
+        return narrow or wordy or (apart and alone)
+
+    def _is_short_numbered_header(self, i: int) -> bool:
+        """Whether years, say, head the columns, with no cell above the rows' names."""
+        row, names = self.rows[i], [row[0] for row in self.rows[i + 1 :]]
+        if not self._is_one_short(i) or not is_number(row[0]):
+            return False
+        return is_word(names[0]) or (len(names) > 2 and row[: len(names)] == names)
+
+    def _heads_groups(self, i: int) -> bool:
+        cells = [self.rows[i][j] for j in self.numeric]
+        return len({*cells} - {""}) < len(cells) - 1 or not cells[-1]
+
+    def _is_spoilt_data(self, i: int) -> bool:
+        """Whether a row is no second row of the header, but data with words for its numbers."""
+        upper, lower = self.rows[i - 1 : i + 1]
+        cells = [lower[j] for j in self.numeric]
+        if self._heads_groups(i - 1) or any(map(headings.is_unit, cells)):
+            return False
+        heads_names = [not each[0] or headings.heads_names(each[0]) for each in (upper, lower)]
+        if heads_names[1]:
+            return False
+        return (
+            heads_names[0]
+            or len(set(cells)) == 1 < len(cells)
+            or all(cell[:1].isdigit() for cell in cells)
+        )
+
+    def _is_empty_data(self, i: int) -> bool:
+        """Whether a row is all gaps, or the bare name that begins a triangle."""
+        cells = [self.rows[i][j] for j in self.numeric]
+        return all(map(is_gap, cells)) and (any(cells) or self._numbers(i + 1) == 1 < len(cells))
+
+
+def _numeric_columns(rows: Sequence[Sequence[str]]) -> list[int]:
+    rows = [row for row in rows if any(map(is_number, row))]
+    rows = rows[len(rows) // 3 :][-24 if rows and len(rows[0]) < 200 else -3 :]
+    return [
+        j
+        for j, cells in enumerate(zip(*rows))
+        if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
+    ]
+
+
+def _unit(cell: str) -> str:
+    found = quantity(cell) or quantity(cell, ",")
+    return found.unit if found and found.unit not in (TIME, *"$€£¥") else ""

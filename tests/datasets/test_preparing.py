@@ -1,0 +1,83 @@
+import re
+import tomllib
+
+import numpy as np
+import pytest
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.errors import Refusal
+from clustep.core.table import Table
+from clustep.datasets.preparing import prepare
+from clustep.teaching.lesson_data import written_table
+
+GAPS = "name,x,y\nA,1,10\nB,,20\nC,5,60\nD,6,"
+
+
+@pytest.mark.parametrize(("scale", "peer"), [("zscore", StandardScaler), ("minmax", MinMaxScaler)])
+def test_scaling_agrees_with_scikit_learn_and_can_be_undone(scale, peer):
+    values = np.random.default_rng(0).normal([0, 1.7e9, -5], [1, 3, 1e-3], (40, 3))
+    data, _ = prepare(Table(values), scale, "drop")
+    assert data.values == pytest.approx(peer().fit_transform(values), abs=1e-6)
+    assert data.unscaled(data.values) == pytest.approx(values)
+
+
+@pytest.mark.parametrize("scale", ["zscore", "minmax"])
+def test_a_constant_column_scales_to_zero(scale):
+    data, steps = prepare(Table([[1, 0.1], [2, 0.1], [4, 0.1]]), scale, "drop")
+    assert data.values[:, 1].tolist() == [0, 0, 0]
+    assert data.unscaled(data.values)[:, 1].tolist() == [0.1] * 3
+    assert "constant column has no spread, and scales to 0: x2" in str(steps[-1].notes[-1])
+
+
+def test_a_run_begins_with_filling_and_scaling(read, registry):
+    table = read(GAPS, missing="mean")
+    run = Recipe("kmeans", table, {"k": 2}, scale="zscore", missing="mean").run(registry)
+    assert list(map(str, run.working(0))) == [
+        "x: mean = (1 + 5 + 6) / 3 = 4",
+        "y: mean = (10 + 20 + 60) / 3 = 30",
+    ]
+    assert [cell.chosen for cell in run.rows(run.sheet(0))[0][1:]] == [True, False]
+    assert run.state(1).space.points.tolist() == [[1, 10], [4, 20], [5, 60], [6, 30]]
+    assert "n = 4" in str(run[1].text)
+    assert str(run.working(2)[0]) == "A, x: (1 − 4) / 1.871 = -1.604"
+    assert run.questions(2)[0].answer == pytest.approx([-3 / 3.5**0.5])
+    assert np.array_equal(run.into(2).finished().result.space.points, run.setup.data.values)
+
+
+@pytest.mark.parametrize("scale", ["zscore", "minmax"])
+@pytest.mark.parametrize("offset", [0, -40, 1.7e9])
+def test_the_arithmetic_shown_gives_the_result_shown(run_of, scale, offset):
+    run = run_of("kmeans", offset + np.random.default_rng(1).random((4, 2)), scale=scale, k=2)
+    finer = run.into(1).finished()
+    for line in map(str, [*finer.working(0), *finer.working(1)]):
+        formula, result = re.split("[:=]", line)[-2:]
+        formula = formula.replace("−", "-").replace("²", "**2").replace("√", "sqrt")
+        shown = eval(formula, {"sqrt": np.sqrt})
+        assert shown == pytest.approx(float(result), abs=2e-3), line
+
+
+def test_other_ways_with_gaps(read):
+    table = read(GAPS, missing="zero")
+    assert prepare(table, "none", "zero")[0].values[1].tolist() == [0, 20]
+    dropped = prepare(table, "none", "drop")[0]
+    assert (list(dropped.names), dropped.original.kept.tolist()) == (["A", "C"], [0, 2])
+    with pytest.raises(Refusal, match="no mean"):
+        prepare(Table([[1, np.nan], [2, np.nan]]), "none", "mean")
+
+
+def test_a_table_with_gaps_is_saved_with_them(read):
+    table = read(GAPS, missing="mean")
+    saved = tomllib.loads(written_table(table))["values"]
+    assert np.array_equal(np.loadtxt(saved.splitlines()), table.values, equal_nan=True)
+
+
+def test_a_dominant_column_is_named_until_it_is_scaled(run_of, notes):
+    assert "1500米 holds 70% of the variance" in notes(run_of("kmeans", "athletes", k=2))
+    assert "variance" not in notes(run_of("kmeans", "athletes", k=2, scale="zscore"))
+    assert "variance" not in notes(run_of("kmeans", "eight-points", k=2))
+
+
+def test_distances_are_not_scaled():
+    with pytest.raises(Refusal, match="--scale"):
+        prepare(Table([[0, 1], [1, 0]], kind="distances"), "zscore", "drop")
