@@ -119,16 +119,16 @@ class Neighbours:
         """Whether each row is within `limit` of each place."""
         if self._suits_products(places):
             squares, error = self._squares(places)
-            inside = squares <= limit**2 + error
-            if np.count_nonzero(inside) == np.count_nonzero(squares < limit**2 - error):
+            inside = squares <= limit * limit + error
+            if np.count_nonzero(inside) == np.count_nonzero(squares < limit * limit - error):
                 return inside
         return self.metric(places, self.points) <= limit
 
     def _closest(self, places: Floats, count: int) -> tuple[Floats, Ints]:
         """Distances in order, and their rows, with ties left as they fall."""
         if self._suits_tree(places):
-            far, near = self._tree.query(places, count, p=self._p)
-            return np.reshape(far, (-1, count)), np.reshape(near, (-1, count))
+            found = self._tree.query(places, count, p=self._p)
+            return np.reshape(found[0], (-1, count)), np.reshape(found[1], (-1, count))
         distances, rows = np.empty((len(places), count)), np.empty((len(places), count), np.intp)
         for part in _blocks(len(places), len(self.points)):
             far, near = self._unordered(places[part], count)
@@ -201,7 +201,7 @@ class Neighbours:
         return cKDTree(self.points, balanced_tree=False)
 
 
-def distinct(points: Floats) -> tuple[Ints, Ints]:
+def distinct(points: Floats | Ints) -> tuple[Ints, Ints]:
     """The first row of each different point, in order, and each row's position among those."""
     rows = np.arange(len(points))
     if np.diff(np.sort(points[:, 0])).all():

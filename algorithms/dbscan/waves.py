@@ -119,7 +119,7 @@ def _seed_working(density: Density, seed: int) -> list[Text]:
 
 def _nearest_on(density: Density, frontier: Ints, rows: Ints) -> Ints:
     points = density.data.points
-    return frontier[density.metric(points[rows], points[frontier]).argmin(axis=1)]
+    return np.asarray(frontier[density.metric(points[rows], points[frontier]).argmin(axis=1)])
 
 
 def _marks(density: Density, wave: Wave, rows: Ints) -> list[Mark]:

@@ -14,6 +14,7 @@ from clustep.plugins import (
     Curve,
     Floats,
     Highlight,
+    Ints,
     Lines,
     Mark,
     Pages,
@@ -176,4 +177,13 @@ def settled_step(windows: Windows, rounds: int) -> Step:
         ],
         stage=say("round {n}", n=rounds),
         notes=[text] if len(windows.moving) else [],
+        sheet=Sheet(
+            say("Where the windows are"),
+            [say("window"), say("count"), *field.data.columns],
+            Pages(len(field.seeds), later(_place_rows, field, windows.places, windows.counts)),
+        ),
     )
+
+
+def _place_rows(field: Field, places: Floats, counts: Ints, start: int, stop: int) -> list[Row]:
+    return [[field.name(each), counts[each], *places[each]] for each in range(start, stop)]

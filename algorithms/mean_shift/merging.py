@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustep.algorithms.kmeans.assigning import MOST_MARKED
 from clustep.algorithms.mean_shift.windows import Windows, take_in
 from clustep.algorithms.telling import one_by_one
 from clustep.plugins import (
@@ -32,6 +31,7 @@ from clustep.plugins import (
 )
 
 MOST_WORKED = 6
+MOST_MARKED = 24
 
 
 class Modes:
@@ -44,7 +44,7 @@ class Modes:
         found = search.nearest(field.data.points, 1)
         self._labels, self._tied = by_earliest_row(found.rows[:, 0]), np.flatnonzero(found.tied)
         # In cluster order. A mode that is nearest to no point is no cluster, and is left out.
-        self._kept = fullest[found.rows[distinct(self._labels[:, None])[0], 0]]
+        self._kept = fullest[found.rows[:, 0][distinct(self._labels[:, None])[0]]]
         self._centres = self._places[self._kept]
 
     def merge_step(self) -> Step:
@@ -53,10 +53,13 @@ class Modes:
             "and so on: {n:mode is|modes are} left.",
             n=len(self._kept),
         )
+        apart = np.linalg.norm(self._places - self._places[self._taker], axis=1) > self._field.still
+        tied = (apart & (self._counts == self._counts[self._taker])).any()
+        tie = say("Between windows that are as full, the tie goes to the earliest.")
         clusters = np.arange(len(self._kept))[:MOST_MARKED]
         return Step(
             4,
-            text,
+            sentences(text, tie if tied else None),
             [Centres(self._centres)],
             marks=[
                 Circles(self._centres[clusters], self._field.bandwidth, clusters),
@@ -108,9 +111,7 @@ class Modes:
                     worked=field.metric.worked(centre, self._places[other]),
                     h=field.bandwidth,
                 )
-                tie = self._counts[taken[gaps > field.still]].max() == held
-                earliest = say("It is a tie, which goes to the earliest row.") if tie else None
-                lines += [line, earliest] if earliest else [line]
+                lines.append(line)
         return lines
 
     def _sheet(self, focus: int) -> Sheet:

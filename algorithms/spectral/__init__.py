@@ -8,7 +8,7 @@ from clustep.algorithms.kmeans import kmeans
 from clustep.algorithms.metrics.norms import euclidean
 from clustep.algorithms.rows import cluster_count
 from clustep.algorithms.spectral.eigen import lowest_eigenpairs
-from clustep.algorithms.spectral.embedding import Embedding, return_step
+from clustep.algorithms.spectral.embedding import Embedding, in_the_embedding, return_step
 from clustep.algorithms.spectral.graph import neighbour_graph
 from clustep.algorithms.spectral.linking import graph_step, laplacian_step
 from clustep.algorithms.spectral.spectrum import choose_vectors
@@ -56,5 +56,5 @@ def spectral(
     rounds = kmeans(
         table, euclidean.fitted(table), rng, k=len(table.columns), init="farthest", restarts=3
     )
-    yield from inside(5, rounds)
+    yield from inside(5, in_the_embedding(rounds))
     yield return_step(graph)

@@ -1,5 +1,6 @@
 """The least eigenvalues of a graph's Laplacian, and their eigenvectors."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -60,6 +61,7 @@ def _lowest(laplacian: "csr_array[np.float64]", count: int) -> Eigenpairs:
 
     # A long, thin graph factorises cheaply but converges slowly; a tangled one is the reverse.
     long = shortest_path(abs(laplacian), unweighted=True, indices=0).max() > MOST_HOPS_FOR_LANCZOS
+    apply: Callable[[Floats], object]
     if long:
         shifted = (laplacian + 1e-7 * eye_array(size)).tocsc()
         options = {"SymmetricMode": True}
@@ -74,4 +76,4 @@ def _lowest(laplacian: "csr_array[np.float64]", count: int) -> Eigenpairs:
     operator = LinearOperator((size, size), product, dtype=np.float64)
     first = np.random.default_rng(0).normal(size=size)
     vectors = eigsh(operator, count, which="LA", v0=first, tol=1e-9)[1][:, ::-1]
-    return Eigenpairs(np.einsum("ij,ij->j", vectors, laplacian @ vectors), vectors)
+    return Eigenpairs((vectors * np.asarray(laplacian @ vectors)).sum(axis=0), vectors)

@@ -1,6 +1,7 @@
 """The steps that move the rows into the embedding, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +12,14 @@ from clustep.plugins import (
     Floats,
     Highlight,
     Links,
+    Merge,
     Pages,
     Row,
+    Series,
     Sheet,
+    Split,
     Step,
+    Steps,
     Table,
     Text,
     joined,
@@ -84,6 +89,16 @@ class Embedding:
             given=Sheet(say("Eigenvectors"), ["", *vectors.columns], _rows(vectors, 0, 1)),
         )
         return [question]
+
+
+def in_the_embedding(steps: Iterable[Step | Series | Merge | Split]) -> Steps:
+    """The steps of k-means, whose SSE must not be taken for that of the table's own columns."""
+    name = say("SSE in the embedding").template
+    for step in steps:
+        if isinstance(step, Step):
+            figures = dict(zip([name], step.figures.values()))
+            step = replace(step, figures=figures, notes=step.notes if step.line > 1 else ())
+        yield step
 
 
 def return_step(graph: Graph) -> Step:

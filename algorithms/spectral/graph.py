@@ -63,11 +63,11 @@ class Graph:
     @cached_property
     def laplacian(self) -> "csr_array[np.float64]":
         """I − D^(−1/2) W D^(−1/2), where a node with no links has a row of zeros."""
-        from scipy.sparse import diags_array
+        from scipy.sparse import csr_array, diags_array
 
         scaled, roots = self.weights.copy(), self.root_degrees
         scaled.data /= roots.repeat(np.diff(scaled.indptr)) * roots[scaled.indices]
-        return diags_array(np.sign(self.degrees), format="csr") - scaled
+        return csr_array(diags_array(np.sign(self.degrees)) - scaled)
 
     @cached_property
     def pieces(self) -> Ints:
@@ -108,11 +108,15 @@ def neighbour_graph(data: Table, metric: Metric, count: int | None, sigma: float
     near = _nearest_others(data.points[rows], metric, min(count or _usual_count(size), size - 1))
     widths = np.full(size, sigma) if sigma else _own_widths(near.distances, metric.tolerance)
     a, b = np.arange(size).repeat(near.rows.shape[1]), near.rows.ravel()
-    gaps = near.distances.ravel()
-    weights = np.exp(-(gaps / widths[a]) * (gaps / widths[b]) / 2)
+    weights = kernel(near, widths).ravel()
     kept = weights >= WEAKEST
     one_way = csr_array((weights[kept], (a[kept], b[kept])), shape=(size, size))
     return Graph(data, metric, rows, copies, near, widths, not sigma, one_way.maximum(one_way.T))
+
+
+def kernel(near: Nearest, widths: Floats) -> Floats:
+    """exp(−d² / (2 σ(a) σ(b))), from each node to each of its nearest."""
+    return np.exp(-(near.distances / widths[:, None]) * (near.distances / widths[near.rows]) / 2)
 
 
 def _usual_count(size: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustep.algorithms.spectral.graph import WEAKEST, Graph
+from clustep.algorithms.spectral.graph import WEAKEST, Graph, kernel
 from clustep.algorithms.spectral.matrices import laplacian_sheet, weight_grid, weight_sheet
 from clustep.algorithms.telling import distance_line, one_by_one
 from clustep.plugins import (
@@ -81,7 +81,7 @@ def _others(count: int) -> Text:
 def _each_node_linked(graph: Graph) -> Iterator[Step]:
     chosen = graph.rows[graph.near.rows]
     pairs = np.stack(np.broadcast_arrays(graph.rows[:, None], chosen), axis=2)
-    kept = graph.weights[np.arange(len(graph))[:, None], graph.near.rows].toarray() > 0
+    kept = kernel(graph.near, graph.widths) >= WEAKEST
     for part in one_by_one(len(graph)):
         node, count = part.start, part.stop - part.start
         text = say(
@@ -108,7 +108,7 @@ def _weight(graph: Graph, node: int, place: int) -> tuple[float, Text]:
     """The weight of the link to one of a node's neighbours, and its arithmetic."""
     other, gap = graph.near.rows[node, place], graph.near.distances[node, place]
     s, t = graph.widths[[node, other]]
-    weight = float(np.exp(-(gap / s) * (gap / t) / 2))
+    weight = float(kernel(graph.near, graph.widths)[node, place])
     line = say(
         "w({a}, {b}) = exp(−{d}² / (2 × {s} × {t})) = {w}",
         a=graph.name(node),

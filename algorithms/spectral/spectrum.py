@@ -93,7 +93,7 @@ def _at_the_gap(values: Floats, pieces: int, size: int) -> tuple[int, Text]:
     widest = largest(jumps, SAME_VALUE).chosen
     k = pieces + widest + 1
     return k, say(
-        "Chosen at the widest gap, where λ{next} is {jump} times λ{k}: --k {k}.",
+        "Chosen at the gap with the largest ratio (λ{next} = {jump} × λ{k}): --k {k}.",
         k=k,
         next=k + 1,
         jump=jumps[widest],

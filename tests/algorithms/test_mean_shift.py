@@ -35,7 +35,7 @@ def test_a_climb_by_hand(run_of):
 def test_of_equally_full_windows_the_earliest_is_the_mode(run_of):
     run = run_of("mean-shift", [0.1, 0.2, 0.3, 0.4], bandwidth=0.1)
     assert run.centres[0, 0] == pytest.approx(0.2)
-    assert any("tie" in str(line) for line in run.working(len(run) - 3))
+    assert "tie" in str(run[-3].text)
     with breaking_ties(lambda count: count - 1):
         other = run_of("mean-shift", [0.1, 0.2, 0.3, 0.4], bandwidth=0.1)
     assert other.centres[-1, 0] == pytest.approx(0.3)
