@@ -10,6 +10,7 @@ from clustep.core.text import Text, literal, say
 from clustep.views.canvas import Canvas
 from clustep.views.charts import draw_chart, draw_curve, draw_profiles, draw_sizes
 from clustep.views.dendrogram import draw_dendrogram
+from clustep.views.look import MUTED
 from clustep.views.moment import Moment
 from clustep.views.scene import Scene
 from clustep.views.sheets import data_sheet, draw_sheet
@@ -100,6 +101,9 @@ def _draw_figure(canvas: Canvas, scene: Scene, moment: Moment, name: str) -> Non
     shown = int(
         np.searchsorted(steps, index, "right" if moment.shown and not scene.outer else "left")
     )
+    if shown == 0:
+        canvas.write(1, canvas.height // 2, canvas.look.word(say("No value yet.")), MUTED)
+        return
     if scene.blind:
         values[shown:] = np.nan
     draw_curve(canvas, steps.astype(int) + 1, values, shown, shown - 1)

@@ -15,6 +15,7 @@ _CLOSING = "，。、；：？！）”,.;:)}"
 # What stays on one line: a short bracketed term, a Chinese character, or a word.
 _UNBROKEN = re.compile(
     rf"(?:[^\s{_WIDE}]*[(|][^()|{_WIDE}]{{1,28}}[)|][^\s{_WIDE}]*"
+    rf"|\{{[^{{}}]{{1,24}}\}}|[^\s{_WIDE}]{{1,12}} \d+$"
     rf"|[（“{{]?[{_WIDE}]|[^\s{_WIDE}]{{1,40}})[{_CLOSING}]*\s*|\s+"
 )
 

@@ -76,21 +76,24 @@ def _narrated(body: Canvas, narration: Narration) -> Canvas:
 
 
 def _draw_wide(body: Canvas, scene: Scene, moment: Moment) -> None:
-    upper, lower = body.stacked(body.height - min(18, body.height * 2 // 5))
-    side = min(56, max(32, body.width * 7 // 25))
-    points, middle, right = upper.beside(
-        (body.width - side) * 29 // 50, (body.width - side) * 21 // 50
-    )
+    upper, lower = body.stacked(body.height - min(16, body.height * 2 // 5))
+    charts = chart_panels(scene, moment)
+    room = body.width - min(52, max(32, body.width * 7 // 25))
+    # A tree needs width, and a plain curve does not.
+    left = max(room * 3 // 5, room - 56) if moment.state.tree is None else room // 2
+    points, middle, right = upper.beside(left, room - left)
     why, table = lower.beside(body.width * 11 // 20)
     code_height = sum(map(len, pseudocode_lines(moment, body.look, right.width - 2))) + 2
     code, corner = right.stacked(code_height if right.height - code_height >= 7 else right.height)
 
-    charts = chart_panels(scene, moment)
     if corner.height and len(charts) > 1:
         # The curve that runs through the whole run keeps the corner, if another chart can lead.
-        kept = next((each for each in charts[1:] if each.name == "chart"), charts[1])
+        kept = next((each for each in charts[1:] if each.name == "chart"), charts[-1])
         charts.remove(kept)
         _draw_panel(corner, kept)
+    if charts[0].name in ("chart", "profiles") and len(charts) > 1 and middle.height >= 20:
+        above, middle = middle.stacked(middle.height // 2)
+        _draw_panel(above, charts.pop(0))
     points_panel(points, scene, moment)
     _draw_tabs(middle, charts, scene.tab)
     _draw_panel(code, algorithm_panel(moment))
