@@ -36,7 +36,8 @@ class Allotment:
         self.labels: Ints = np.full(len(points), UNASSIGNED, dtype=np.int32)
         self._centres: Floats | None = None
         self._used = 0.0
-        self._due = np.zeros(len(points))  # the use at which each row's margin runs out
+        # The use at which each row's margin runs out. Rounding it can only make a row due early.
+        self._due = np.zeros(len(points), dtype=np.float32)
         self._screen: Screen | None = None
         # Margins rest on the triangle inequality, which the root of a squared distance obeys.
         self._straight = metric.norm == 2 or bool(metric.centre and metric.centre.least_squares)
@@ -44,13 +45,14 @@ class Allotment:
         self._bounded = self._straight or bool(metric.norm) or "triangle" in metric.properties
         self._slack = 4 * (metric.tolerance**0.5 if self._squared else metric.tolerance)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def assign(self, centres: Floats) -> Reassigned:
         """Give each row to the nearest of `centres`."""
         self._used += self._most_lost(centres)
         self._centres = centres
-        due = np.flatnonzero(self._due <= self._used + self._slack)
+        due = (self._due <= (self._used + self._slack) * (1 + 1e-6)).nonzero()[0]
         if screened := self._straight and len(due) * len(centres) >= _WORTH_SCREENING:
-            self._screen = self._screen or Screen(self.points)
+            self._screen = self._screen or Screen(self.points, len(centres))
             self._screen.aim(centres)
         size = max(64, _BLOCK // max(len(centres), 8))
         parts = [
@@ -71,23 +73,23 @@ class Allotment:
         if self._centres is None or not self._bounded:
             return 0
         if self._straight:
-            drifts = np.linalg.norm(centres - self._centres, axis=1)
+            drifts = np.sqrt(np.square(centres - self._centres).sum(axis=1))
         else:
             drifts = np.array([self.metric.between(*each) for each in zip(self._centres, centres)])
-        return float(np.sort(drifts)[-2:].sum())
+        return float(sum(sorted(drifts.tolist())[-2:]))
 
     def _settle(self, rows: Ints, centres: Floats, screen: Screen | None) -> Reassigned:
         """Place these rows. The metric itself decides all that the screen is not sure of."""
         progress()
         old = self.labels.take(rows)
         new, margins = screen.nearest(rows) if screen else (old.copy(), np.zeros(len(rows)))
-        tied = unsure = np.flatnonzero(~(margins > self._slack))
+        tied = unsure = (~(margins > self._slack)).nonzero()[0]
         if len(unsure):
             new[unsure], margins[unsure], level = self._measure(rows[unsure], centres)
             tied = unsure[level]
         if self._bounded:
             self._due[rows] = margins + self._used
-        moved = np.flatnonzero(old != new)
+        moved = (old != new).nonzero()[0]
         changed = Reassigned(rows[moved], old[moved], new[moved], rows[tied], new[tied])
         self.labels[changed.rows] = changed.new
         return changed

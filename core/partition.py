@@ -1,5 +1,6 @@
 """Rows shared out among centres that move: the arithmetic of k-means, apart from its story."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -58,23 +59,26 @@ class Partition:
         cluster, farthest = int(sizes.argmin()), largest(distances, self.metric.tolerance)
         row, centres = farthest.chosen, self.centres.copy()
         restart = Restart(cluster, row, int(self.labels[row]), distances[row], farthest.was_tie)
-        self._count(np.array([row]), self.labels[[row]], np.array([cluster]))
-        self._allotment.put(row, cluster)
         centres[cluster] = self.points[row]
         self.centres = frozen(centres)
+        self._count(np.array([row]), self.labels[[row]], np.array([cluster]))
+        self._allotment.put(row, cluster)
         return restart
 
     def move(self) -> None:
         """Move each centre to the middle of its rows."""
         centres, afresh = self.centres.copy(), self._off_centre.copy()
+        costs = np.full(len(centres), np.nan)
         if self._sums:
             centres[afresh] = self._sums.means(self._sizes)[afresh]
-            afresh &= (self._sizes <= _FEW_ROWS) | ~self._sums.squares(centres, self._sizes)[1]
+            costs = self._sums.squares(centres, self._sizes)
+            afresh &= (self._sizes <= _FEW_ROWS) | np.isnan(costs)
         for cluster, members in self._points_of(afresh):
             centres[cluster] = self.centre.of(members)
             if self._sums:
                 self._sums.renew(cluster, members, centres[cluster])
-        self._costs[self._off_centre] = np.nan
+        costs[afresh] = np.nan
+        np.copyto(self._costs, costs, where=self._off_centre)
         self._off_centre[:] = False
         self.centres = frozen(centres)
 
@@ -102,27 +106,29 @@ class Partition:
 
     def objective(self) -> float:
         """The sum of those distances, each raised to the centre's power."""
-        self._costs[self._sizes == 0] = 0
-        if self._sums:
-            squares, trusted = self._sums.squares(self.centres, self._sizes)
-            np.copyto(self._costs, squares, where=trusted & np.isnan(self._costs))
-        for cluster, members in self._points_of(np.isnan(self._costs)):
-            distances = self.metric(self.centres[cluster], members)
-            self._costs[cluster] = (distances**self.centre.power).sum()
-        return float(self._costs.sum())
+        if math.isnan(total := self._costs.sum()):
+            self._costs[self._sizes == 0] = 0
+            for cluster, members in self._points_of(np.isnan(self._costs)):
+                distances = self.metric(self.centres[cluster], members)
+                self._costs[cluster] = (distances**self.centre.power).sum()
+            total = self._costs.sum()
+        return float(total)
 
     def _count(self, rows: Ints, old: Ints | None, new: Ints) -> None:
         """Note that `rows` have left their `old` clusters, if they had any, for `new` ones."""
         count = len(self.centres)
         joined = np.bincount(new, minlength=count)
         left = 0 if old is None else np.bincount(old, minlength=count)
-        touched = np.flatnonzero(joined + left)
+        touched = (joined + left).nonzero()[0]
         self._sizes += joined - left
-        self._off_centre[touched], self._costs[touched] = True, np.nan
+        self._off_centre[touched] = True
         for cluster in touched.tolist() if self._members else ():
             self._members.pop(cluster, None)
         if self._sums:
             self._sums.move(rows, old, new)
+            self._costs[touched] = self._sums.squares(self.centres, self._sizes)[touched]
+        else:
+            self._costs[touched] = np.nan
 
     def _points_of(self, wanted: Bools) -> list[tuple[int, Floats]]:
         """The points of each wanted cluster, which are kept until it changes."""

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar, cast, overload
 
@@ -116,7 +116,7 @@ class Run(Sequence[Step]):
                 for name, value in item.figures.items():
                     self.figures.setdefault(name, []).append((index, value))
                 self.notes += item.notes
-                self._add(replace(item, changes=()) if item.changes else item, 1)
+                self._add(_without_changes(item) if item.changes else item, 1)
             case Series(change):
                 check_change(change, len(self.setup.data), width)
                 history.record(index, [change], gradual=True)
@@ -262,6 +262,12 @@ def _untouched(data: Table) -> State:
     columns = data.columns if data.kind == "points" else ["row"]
     nobody = np.zeros(len(data), dtype=np.int32)
     return State(Coordinates(data.points, columns, embedded=False), nobody + UNASSIGNED, nobody)
+
+
+def _without_changes(step: Step) -> Step:
+    bare = object.__new__(Step)  # `replace` would check every part again.
+    vars(bare).update(vars(step), changes=())
+    return bare
 
 
 def _not_a_step(item: object) -> Fault:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustep.core.arrays import Bools, Floats, Ints
+from clustep.core.arrays import Floats, Ints
 
 _BLOCK = 2**15
 _MOST_CANCELLED = 1000  # Sums may lose three of their sixteen digits before they are made afresh.
@@ -46,14 +46,14 @@ class RunningSums:
         # Values that cancel leave rounding error, which would be shown as 1.1e-16.
         return np.where(np.abs(means) > 1e-13 * np.abs(self._anchors), means, 0.0)
 
-    def squares(self, centres: Floats, sizes: Ints) -> tuple[Floats, Bools]:
-        """Each cluster's sum of squared distances to its centre, and whether it can be trusted."""
+    def squares(self, centres: Floats, sizes: Ints) -> Floats:
+        """Each cluster's sum of squared distances to its centre, or NaN if too inexact."""
         shifts = centres - self._anchors
         squares = self._squares + (shifts * (sizes[:, None] * shifts - 2 * self._offsets)).sum(1)
-        return squares, squares * _MOST_CANCELLED >= self._handled
+        return np.where(squares * _MOST_CANCELLED >= self._handled, squares, np.nan)
 
 
 def _by_cluster(values: Floats, owners: Ints, count: int) -> Floats:
     if count <= 2 * values.shape[1]:  # One product then beats a pass for each column.
         return np.asarray((owners == np.arange(count)[:, None]).astype(np.float64) @ values)
-    return np.column_stack([np.bincount(owners, column, count) for column in values.T])
+    return np.array([np.bincount(owners, column, count) for column in values.T]).T

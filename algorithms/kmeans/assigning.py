@@ -52,7 +52,7 @@ class Assignment:
 
     @property
     def first(self) -> bool:
-        return bool((self.changed.old[:1] == UNASSIGNED).any())
+        return self.changed.old[:1].tolist() == [UNASSIGNED]
 
     def _centre(self, j: int) -> str:
         return self.data.names[self.medoids[j]] if self.medoids else f"μ{j + 1}"

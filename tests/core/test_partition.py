@@ -96,9 +96,10 @@ def test_a_replay_is_asked_about_every_tie_in_a_long_table(registry):
 @pytest.mark.parametrize("k", [2, 300])
 def test_the_screen_never_claims_more_margin_than_there_is(shape, k):
     points = SHAPES[shape](np.random.default_rng(0))
-    screen, rows = Screen(points), np.arange(len(points))
+    screen, rows = Screen(points, k), np.arange(len(points))
     screen.aim(points[:k])
-    labels, margins = screen.nearest(rows)
+    with np.errstate(invalid="ignore"):
+        labels, margins = screen.nearest(rows)
     sure = margins > 0
     distances = np.linalg.norm(points[sure, None] - points[:k], axis=2)
     least, second = np.sort(distances)[:, :2].T
