@@ -79,7 +79,9 @@ def difference_in(case: Case, mine: Algorithm, reference: Algorithm) -> Differen
         raise Unfair(b.problem.text)
     if _ever_empty(b):
         raise Unfair(say("a cluster becomes empty"))
-    if not (parting := first_parting(a, b, same_start=bool(_starts(reference) and b.result.centres))):
+    if not (
+        parting := first_parting(a, b, same_start=bool(_starts(reference) and b.result.centres))
+    ):
         return None
     return Difference(table, parting.what, _side(a, asked, parting.a), _side(b, matched, parting.b))
 

@@ -86,7 +86,9 @@ def _other_label(a: Run, b: Run) -> Iterator[Parting]:
 
 
 def _other_centre(a: Run, b: Run) -> Iterator[Parting]:
-    mine, theirs = (_track(run, lambda s: s.centres and s.centres.points) for run in (a, b))
+    mine, theirs = (
+        _track(run, lambda state: state.centres.points if state.centres else None) for run in (a, b)
+    )
     starts = [n for n, (_, centres) in enumerate(mine) if _alike(centres, theirs[0][1]).all()]
     for i, j, cluster, got, wanted in _strays(mine[min(starts, default=0) :], theirs):
         what = say(

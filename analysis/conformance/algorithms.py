@@ -1,5 +1,6 @@
 """The checks on an algorithm."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -26,11 +27,11 @@ from clustep.core.algorithm import Algorithm
 from clustep.core.changes import UNASSIGNED
 from clustep.core.errors import Fault
 from clustep.core.run import Run
-from clustep.core.step import Steps, Yielded
+from clustep.core.step import Step, Steps, Yielded
 from clustep.core.table import Table
 from clustep.core.text import listed, render, say
 
-MOST_STEPS_OPENED = 12
+OPENED_OF_A_KIND = 2
 DEEPEST = 2
 
 Trial = Callable[[Algorithm, Recipe], None]
@@ -91,10 +92,17 @@ def _is_valid(algorithm: Algorithm, recipe: Recipe) -> None:
         render(listed([each[index].text, *each.working(index), *cells], most=None))
 
 
+def _kind(item: Yielded) -> object:
+    return (item.line, item.origin) if isinstance(item, Step) else type(item)
+
+
 def _opened(run: Run, depth: int = 0) -> Iterator[tuple[Run, int]]:
-    """The first and last steps of `run`, and of their finer steps."""
-    most = MOST_STEPS_OPENED >> 2 * depth or 1
-    for index in sorted({*range(len(run))[:most], *range(len(run))[-most:]}):
+    """The first and last steps of each kind in `run`, and the first of their finer steps."""
+    kinds = defaultdict(list)
+    for index, step in enumerate(run):
+        kinds[_kind(step)].append(index)
+    ends = (each[:1] if depth else each[:OPENED_OF_A_KIND] + each[-1:] for each in kinds.values())
+    for index in sorted(set().union(*ends)):
         yield run, index
         if depth < DEEPEST and (finer := run.into(index)):
             yield from _opened(finer.finished(), depth + 1)
@@ -119,18 +127,21 @@ def _repeats(algorithm: Algorithm, recipe: Recipe) -> None:
 
 def _binds_early(algorithm: Algorithm, recipe: Recipe) -> None:
     items: list[Yielded] = []
-    early: list[Any] = []
+    early: dict[int, Any] = {}
+    seen: Counter[object] = Counter()
 
     def look(item: Yielded) -> None:
+        seen[_kind(item)] += 1
+        if seen[_kind(item)] <= OPENED_OF_A_KIND:
+            early[len(items)] = likeness(item, "early")
         items.append(item)
-        if len(early) < MOST_STEPS_OPENED:
-            early.append(likeness(item, "early"))
 
     run_of(algorithm, recipe, look).finished()
     # Steps that nobody has looked at are the better witness, as looking may fill a cache.
     unseen = _made(algorithm, recipe)
     late = unseen if likeness(unseen) == likeness(items) else items
-    for n, (then, item) in enumerate(zip(early, late), 1):
+    for index, then in early.items():
+        item, n = late[index], index + 1
         if part := first_other_part(then, likeness(item, "late")):
             unlike = say("The {part} of step {n} changed after the step was made.", n=n, part=part)
             raise at(item, unlike)

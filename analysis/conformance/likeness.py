@@ -11,7 +11,7 @@ from clustep.core.exhibits import Pages
 from clustep.core.lazy import Later
 from clustep.core.step import Series
 
-MOST_INNER = 4
+MOST_INNER = 3
 
 
 def likeness(value: Any, lazy: str | None = None) -> Any:

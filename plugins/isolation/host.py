@@ -1,6 +1,7 @@
 """Calls into the child process: their time limits, their cancelling, and a lost child's return."""
 
 import io
+import marshal
 import pickle
 import threading
 import time
@@ -10,6 +11,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from queue import Empty
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -55,7 +57,8 @@ class Host:
         rows = max(rows, remote.call.rows if remote else 0)
         seconds = seconds_for(rows, lazy=bool(remote and remote.lazy))
         request, needs = _request((function, arguments, parameters))
-        call = Call(self.call, request, needs, rows, seconds, replaying(), remote and remote.place)
+        place = remote.place if remote else None
+        call = Call(self.call, request, needs, rows, seconds, replaying(), place)
         replies = self._replies(call, remote)
         kind, body = next(replies)
         if kind is Kind.STREAM:
@@ -191,6 +194,8 @@ class _Requester(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, Remote):
             self.needs.append(value.call)
             return kept_function, (value.call.number, value.number)
+        if isinstance(value, CodeType):  # cloudpickle would drop the file's name.
+            return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, Table) and value.original is not None:
             return replace(value, original=None).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
         return super().reducer_override(value)

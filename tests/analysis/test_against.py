@@ -98,7 +98,8 @@ def test_a_right_implementation_agrees_however_it_steps(registry, mine, name):
         (kmeans("blocks"), "kmeans", "assign", "belongs in cluster"),
         (kmeans("one round"), "kmeans", "move", "stops too soon"),
         (kmeans("crash"), "kmeans", "—", "off by one"),
-        (linkage(np.mean), "complete-linkage", "merge", "The height is"),
+        (linkage(np.mean), "complete-linkage", "merge", "should be"),
+        (linkage(lambda d: d.max() ** 2), "complete-linkage", "merge", "The height is"),
         (dbscan(counts_itself=False), "dbscan", "all", "noise"),
     ],
 )

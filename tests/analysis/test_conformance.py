@@ -20,9 +20,8 @@ from clustep.plugins import (
 )
 
 
-@pytest.mark.parametrize("each", clustep_algorithms(), ids=lambda each: each.name)
-def test_every_built_in_algorithm_passes(each):
-    assert_conforms(each)
+def test_every_built_in_algorithm_passes():
+    assert_conforms(*clustep_algorithms())
 
 
 def test_every_built_in_metric_passes():

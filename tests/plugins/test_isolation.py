@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,8 +59,8 @@ def eventually(holds):
 def gone(pid):
     try:
         os.kill(pid, 0)
-        with open(f"/proc/{pid}/stat") as status:  # An orphan may wait long to be reaped.
-            return status.read().split()[2] == "Z"
+        # An orphan may wait long to be reaped.
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
     except ProcessLookupError:
         return True
     except FileNotFoundError:

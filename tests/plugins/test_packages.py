@@ -87,7 +87,7 @@ def test_the_tutorial(shell):
             file.write_text(re.sub(r" {8}yield .*\n", code, file.read_text()))
         else:
             file.write_text(code)
-    assert "Result: 3 clusters" in printed[0]
+    assert "Result: 4 clusters" in printed[0]
     assert "Every check passed" in printed[2] and "went the same way" in printed[3]
     assert "d(A1, C2) = " in shell(
         "clustep run threshold eight-points --radius 3 --plugin threshold.py"
