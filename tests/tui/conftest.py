@@ -1,0 +1,73 @@
+from contextlib import asynccontextmanager
+from functools import partial
+
+import pytest
+from textual import events
+from textual.keys import _character_to_key
+
+from clustep.tui.app import Clustep
+from clustep.tui.desk import Desk
+from clustep.tui.pages.run import open_run
+from clustep.views.look import Look
+
+
+class User:
+    """Someone at the app, who sees only its screen."""
+
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    async def press(self, *keys):
+        for key in keys:
+            typed = key if len(key) == 1 else " " if key == "space" else None
+            name = _character_to_key(key) if len(key) == 1 else key
+            if len(self.app.screen_stack) == 1:
+                await self.app.on_event(events.Key(name, typed))
+                if len(self.app.screen_stack) == 1:
+                    continue
+            else:
+                self.app.post_message(events.Key(name, typed))
+            await self.pilot.pause(0)
+            await self.pilot.pause(0)
+
+    async def type(self, text):
+        await self.press(*text, "enter")
+
+    async def click(self, text, offset=0):
+        await self.pilot.click(offset=self.place_of(text, offset))
+
+    def place_of(self, text, offset=0):
+        y, line = next(each for each in enumerate(self.screen.splitlines()) if text in each[1])
+        return line.index(text) + offset, y
+
+    @property
+    def screen(self):
+        if len(self.app.screen_stack) == 1:
+            return self.app.canvas.text()
+        return "\n".join(line.text for line in self.app.screen._compositor.render_strips())
+
+    async def wait_for(self, text):
+        for _ in range(1500):
+            if text in self.screen:
+                return
+            await self.pilot.pause(0.02)
+        raise AssertionError(f"{text!r} never came:\n{self.screen}")
+
+
+@pytest.fixture
+def using(registry, recipe_of, tmp_path, monkeypatch):
+    """`async with using("kmeans", "athletes", k=2) as user`; with no run, the gallery."""
+    monkeypatch.chdir(tmp_path)
+
+    @asynccontextmanager
+    async def use(*run, size=(140, 40), look=None, opening=None, desk=None, **options):
+        if desk is None:
+            desk = Desk(registry)
+            desk.patience = 60  # Each key then finishes its work, however busy the machine.
+        if run:
+            opening = partial(open_run, recipe=recipe_of(*run, **options))
+        app = Clustep(desk, look or Look(), opening)
+        async with app.run_test(size=size) as pilot:
+            yield User(app, pilot)
+
+    return use

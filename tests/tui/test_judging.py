@@ -1,0 +1,104 @@
+import os
+from pathlib import Path
+
+from clustep.analysis.recipe import Recipe
+from clustep.core.table import Table
+from clustep.plugins.registry import load_registry
+from clustep.teaching.examples import examples
+from clustep.tui.desk import Desk
+from clustep.tui.pages.run import open_run
+
+ATHLETES = ("kmeans", "athletes")
+
+PLUGIN = '''
+from clustep.plugins import Assign, Step, algorithm
+
+@algorithm()
+def mine(data, metric, rng):
+    """Two steps.
+
+    1. Go
+    """
+    yield Step(1, "The first.", Assign([0, 0]))
+    yield Step(1, "The second, {}.", Assign([0, 1]))
+'''
+
+
+async def test_scores_and_the_contingency_table(using):
+    async with using("kmeans", "iris") as user:
+        await user.press("j")
+        assert "0.5528" in user.screen
+        assert "versicolor" in user.screen
+
+
+async def test_picking_a_k_opens_that_run(using):
+    async with using(*ATHLETES) as user:
+        await user.press("k")
+        assert "highest at k = 2" in user.screen
+        await user.press("down", "down", "enter")
+        assert "Result: 4 clusters" in user.screen
+
+
+async def test_any_of_the_starts_opens(using):
+    async with using(*ATHLETES, k=2) as user:
+        await user.press("s")
+        assert "19 of the 45" in user.screen
+        await user.press("down", "right", "enter", "end")
+        assert "SSE = 1694.491" in user.screen
+
+
+async def test_two_runs_step_together_to_where_they_differ(using):
+    async with using("single-linkage", "six-points", k=2) as user:
+        await user.press("c", "enter")
+        await user.type("complete")
+        await user.press("f")
+        assert "They first differ here." in user.screen
+        await user.press("end")
+        assert "They end up disagreeing on" in user.screen
+        await user.press("2")
+        assert "complete-linkage · six-points" in user.screen
+
+
+async def test_the_overview_shows_every_method_and_opens_one(using, registry):
+    async with using(*ATHLETES, k=2) as user:
+        await user.press("A")
+        assert all(name in user.screen for name in registry.algorithms)
+        await user.press("right", "enter")
+        assert "kmedoids · athletes" in user.screen
+
+
+async def test_regions_are_shaded(using):
+    async with using("kmeans", "blobs") as user:
+        await user.press("end")
+        assert not (user.app.canvas.styles >> 8).any()
+        await user.press("v")
+        assert len(set((user.app.canvas.styles >> 8).flat)) == 4
+
+
+async def test_the_gallery_has_each_method_at_its_best_and_failing(using, registry):
+    found = examples(registry)
+    assert {(x.algorithm, x.fails) for x in found} == {
+        (name, fails) for name in registry.algorithms for fails in (False, True)
+    }
+    async with using() as user:
+        for _ in found:
+            await user.press("enter", "end")
+            assert "Result:" in user.screen
+            await user.press("escape", "down")
+
+
+async def test_saving_a_plugin_reloads_it_at_the_same_step(using):
+    def save(text, when):
+        file.write_text(text)
+        os.utime(file, (when, when))
+
+    file = Path("mine.py").resolve()
+    save(PLUGIN.replace("{}", "old"), 1)
+    desk, recipe = Desk(load_registry([file])), Recipe("mine", Table([[0], [1]]))
+    async with using(desk=desk, opening=lambda app: open_run(app, recipe, path=[1])) as user:
+        await user.wait_for("The second, old.")
+        save(PLUGIN + "def (", 2)
+        await user.wait_for("mine.py, line 12")
+        assert "The second, old." in user.screen
+        save(PLUGIN.replace("{}", "new"), 3)
+        await user.wait_for("The second, new.")

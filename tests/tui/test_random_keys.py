@@ -1,0 +1,69 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from clustep.core.errors import Fault
+from clustep.tui.desk import Desk
+from clustep.tui.keys import bindings
+from clustep.views.look import Look
+
+METHODS = """kmeans kmedoids single-linkage complete-linkage average-linkage weighted-linkage
+centroid-linkage median-linkage ward diana dbscan gmm som knn spectral mean-shift"""
+DATA = ["eight-points", "athletes", "blobs:20", "moons:14", "salesmen"]
+SIZES = [(80, 24), (100, 30), (160, 48), (240, 65), (41, 13), (20, 5), (133, 17), (55, 60)]
+IN_DIALOGS = ["enter"] * 5 + ["down"] * 3 + ["escape", "up", "right", "2", "3", "a", "backspace"]
+KEYS_FOR_EACH_METHOD = 250
+
+
+class Watchful(Desk):
+    """It keeps to its folder, and hears of any mistake in work done off the screen."""
+
+    patience = 60
+
+    def __init__(self, registry):
+        super().__init__(registry)
+        self.faults = []
+
+    def folder(self, path):
+        return super().folder(path) if path.resolve() == Path.cwd() else []
+
+    def begin(self, work):
+        job = super().begin(work)
+        outcome = job.exception() or getattr(job.result(), "problem", None)
+        self.faults += [outcome] * isinstance(outcome, Fault)
+        return job
+
+
+@pytest.mark.parametrize("method", METHODS.split())
+async def test_random_keys_clicks_and_resizes(using, registry, method, seed=0):
+    rng, desk = random.Random(f"{method}{seed}"), Watchful(registry)
+    look = Look(rng.choice(["en", "zh"]), ascii=rng.random() < 0.2)
+    data = "blobs:20" if method == "knn" else rng.choice(DATA)
+    async with using(method, data, desk=desk, look=look) as user:
+        app = user.app
+        for _ in range(KEYS_FOR_EACH_METHOD):
+            chance = rng.random()
+            if chance < 0.02:
+                await user.pilot.resize_terminal(*rng.choice(SIZES))
+            elif len(app.screen_stack) > 1:
+                await user.press(rng.choice(IN_DIALOGS))
+            elif chance < 0.15:
+                start, end = (
+                    (rng.randrange(app.size.width), rng.randrange(app.size.height)) for _ in "ab"
+                )
+                app.point(lambda page, a=start, b=rng.choice([start, end]): page.drag(a, b))
+                await user.pilot.pause(0)
+            else:
+                bound = [*bindings(app.front).values(), *bindings(app).values()]
+                keys = [name for each in bound for name in each.arguments if name != "q"]
+                await user.press(rng.choice([*keys, *["right"] * 12, "down", "enter", "7"]))
+            assert len(user.screen.splitlines()) == app.size.height
+        assert not desk.faults
+        await user.pilot.resize_terminal(80, 24)
+        for _ in range(200):  # No screen is stuck: Esc leads back to the gallery.
+            if len(app.pages) == len(app.screen_stack) == 1 and not app.aside:
+                break
+            editing = type(app.front).__name__ == "EditorPage" and len(app.screen_stack) > 1
+            await user.press(*(["down", "enter"] if editing else []), "escape")
+        assert app.front is app.pages[0]
