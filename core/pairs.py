@@ -59,7 +59,7 @@ def nearest_among(
         assert metric.norm is not None
         tree = KDTree(b, balanced_tree=False)
         bound = within * (1 + 1e-9) + metric.tolerance
-        far, which = tree.query(a, p=metric.norm, distance_upper_bound=bound)
+        far, which = tree.query(a, p=metric.norm, distance_upper_bound=bound or math.inf)
         return np.asarray(far), np.asarray(which)
     distances, nearest = np.empty(len(a)), np.empty(len(a), np.intp)
     for rows in blocks(len(a), len(b)):

@@ -1,5 +1,6 @@
 """The minimum spanning tree of some points, in memory that grows only as their number does."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,7 @@ NEIGHBOURS = 10
 def spanning_tree(points: Floats, metric: Metric) -> tuple[Ints, Floats]:
     """The two ends and the length of each edge, in no order. Quickest if no two points coincide."""
     if len(points) > NEIGHBOURS and suits_kd_tree(metric, points):
-        return _Boruvka(points, metric).grow()
+        return _Boruvka(points, replace(metric, tolerance=0)).grow()
     return _prim(points, metric)
 
 
@@ -113,7 +114,7 @@ class _Boruvka:
         waiting[sizes.argmax()] = False
         samples = points[order[stops - 1]]
         to_another = type(self._index)(samples).query(samples, [2], p=self._norm)[0]
-        bounds = np.minimum(shortest, np.ravel(to_another)) * (1 + 1e-9) + self._metric.tolerance
+        bounds = np.minimum(shortest, np.ravel(to_another)) * (1 + 1e-9)
         ends, lengths = [], []
         for piece in np.flatnonzero(waiting).tolist():
             progress()

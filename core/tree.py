@@ -102,7 +102,7 @@ class Tree:
     @cached_property
     def starts(self) -> Ints:
         """Where each node's rows begin in `order`."""
-        offset = np.zeros(len(self.sizes), np.intp)
+        offset: Ints = np.zeros(len(self.sizes), np.intp)
         offset[self.children[:, 1]] = self.sizes[self.children[:, 0]]
         offset, parent = self._summed(offset)
         if len(self) == self.size - 1:

@@ -21,7 +21,7 @@ from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Curve, Grid, Pages, Row, Sheet
 from clustep.core.lazy import Later, later
 from clustep.core.linkage.declaring import linkage
-from clustep.core.linkage.rule import Cluster, Measured, Update
+from clustep.core.linkage.rule import Cluster, Measured, Update, between_rows, equation
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
 from clustep.core.metric import Centre, Metric, no_argument
 from clustep.core.neighbours import Nearest, Neighbours, distinct
@@ -109,6 +109,7 @@ __all__ = [
     "Tree",
     "Update",
     "algorithm",
+    "between_rows",
     "blocks",
     "break_tie",
     "breaking_ties",
@@ -117,6 +118,7 @@ __all__ = [
     "closest_pair",
     "difference",
     "distinct",
+    "equation",
     "farthest_pair",
     "finite",
     "frozen",

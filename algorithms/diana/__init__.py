@@ -37,9 +37,9 @@ def diana(
             splinter.take(keenest)
         groups.split(splinter)
 
-        if groups.count == shown + 2 <= (k or len(data)) and cluster.diameter > lowest:
+        if groups.count == shown + 2 <= (k or len(data)) and diameters.largest > lowest:
             shown += 1
             yield from Splitting(data, metric, splinter, diameters, shown).steps()
         else:
-            yield Split(splinter.rows, cluster.diameter)
+            yield Split(splinter.rows, diameters.largest)
     yield stopped(groups, shown, threshold)

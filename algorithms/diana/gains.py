@@ -30,11 +30,12 @@ from clustep.plugins import (
 MOST_TERMS = 12
 MOST_OPTIONS = 6
 MOST_ROWS_IN_TURN = 50
+MOST_COLUMNS = 400
 
 
 def distance_sheet(data: Table, metric: Metric, rows: Ints) -> Sheet:
     """The distances among `rows`, or among the first of very many."""
-    shown = rows[:400]
+    shown = rows[:MOST_COLUMNS]
     note = say("{shown} of the {n} rows.", shown=len(shown), n=len(rows))
     pages = Pages(len(shown), later(_distance_rows, data, metric, shown))
     header = ["", *(data.names[row] for row in shown)]
@@ -95,7 +96,7 @@ class Gains:
         place = self.best if place is None else place
         row, name = self.rest[place], self.data.names[self.rest[place]]
         to_rest = self._mean(row, np.delete(self.rest, place))
-        lines = [say("{name} to the rest: {mean}", name=name, mean=to_rest)]
+        lines: list[Text] = [say("{name} to the rest: {mean}", name=name, mean=to_rest)]
         if len(self.splinter):
             mean = self._mean(row, np.sort(self.splinter))
             lines += [say("{name} to the splinter group: {mean}", name=name, mean=mean)]
@@ -118,7 +119,7 @@ class Gains:
 
     def sheet(self, upto: int | None = None) -> Sheet:
         """Every row's averages, or those as far as the place `upto`."""
-        columns = [say("to the rest"), say("to the splinter"), say("gain")]
+        columns = [say("to the rest"), say("to the splinter"), say("its gain")]
         header = [say("row"), *columns[: 3 if len(self.splinter) else 1]]
         marked = upto if upto is not None else None if self.chosen is None else self.best
         count = len(self.rest) if upto is None else upto + 1

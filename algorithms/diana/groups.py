@@ -30,9 +30,13 @@ class Diameters(NamedTuple):
     """The widest clusters at some time, as their rows and diameters; the one taken comes first."""
 
     widest: list[tuple[Ints, float]]
-    count: int
+    divisible: int
     """How many clusters had more than one row."""
     tied: bool
+
+    @property
+    def largest(self) -> float:
+        return self.widest[0][1]
 
 
 class Splinter:
@@ -102,16 +106,16 @@ class Groups:
         choice = largest(self._diameters, self._metric.tolerance)
         cluster, count = self._groups.pop(choice.chosen), len(self._groups) + 1
         self._diameters[choice.chosen] = -np.inf
-        self.splits.append((cluster.diameter, choice.was_tie))
-        rivals = []
+        # Among tied diameters, rounding must not put a later split above an earlier one.
+        height = min(cluster.diameter, self.splits[-1][0] if self.splits else np.inf)
+        self.splits.append((height, choice.was_tie))
+        rivals: list[int] = []
         while len(rivals) < min(count, MOST_COMPARED) - 1:
             rivals.append(int(self._diameters.argmax()))
             self._diameters[rivals[-1]] = -np.inf
-        widest = [
-            (each.rows, each.diameter) for each in (cluster, *map(self._groups.__getitem__, rivals))
-        ]
-        self._diameters[rivals] = [diameter for _, diameter in widest[1:]]
-        return cluster, Diameters(widest, count, choice.was_tie)
+        others = [(self._groups[each].rows, self._groups[each].diameter) for each in rivals]
+        self._diameters[rivals] = [diameter for _, diameter in others]
+        return cluster, Diameters([(cluster.rows, height), *others], count, choice.was_tie)
 
     def split(self, splinter: Splinter) -> None:
         whole, staying = splinter.cluster, splinter.staying

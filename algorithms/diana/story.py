@@ -164,7 +164,7 @@ class Splitting:
 
     def _diameter_sheet(self) -> Sheet:
         rows = [[name, Cell(diameter, taken)] for name, diameter, taken in self._compared()]
-        count = self._diameters.count
+        count = self._diameters.divisible
         note = say("{shown} of the {n} clusters that can split.", shown=len(rows), n=count)
         header = [say("cluster"), say("diameter")]
         return Sheet(say("Diameters"), header, rows, note=note if len(rows) < count else "")

@@ -13,8 +13,10 @@ from clustep.plugins import (
     Metric,
     Spots,
     Text,
+    between_rows,
     blocks,
     closest_pair,
+    equation,
     farthest_pair,
     joined,
     number,
@@ -45,15 +47,15 @@ def farthest_rows(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
 
 def mean_of_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
     if (count := len(a) * len(b)) == 1:
-        return _two_rows(a, b, metric)
+        return between_rows(a, b, metric)
     mean = _weighted_sum(a.points, np.ones(len(a)), b.points, np.ones(len(b)), metric) / count
     if count <= MOST_TERMS:
         total = joined("", ["(", joined(" + ", metric(a.points, b.points).ravel()), ")"])
-        line = _line(a, b, joined(" / ", [total, count]), mean)
+        line = equation(a.name, b.name, joined(" / ", [total, count]), mean)
     else:
-        line = _line(
-            a,
-            b,
+        line = equation(
+            a.name,
+            b.name,
             say("Σd / ({na} × {nb})", na=len(a), nb=len(b)),
             joined(" / ", [mean * count, count]),
             mean,
@@ -63,14 +65,14 @@ def mean_of_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
 
 def weighted_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
     if (count := len(a) * len(b)) == 1:
-        return _two_rows(a, b, metric)
+        return between_rows(a, b, metric)
     total = _weighted_sum(a.points, a.shares, b.points, b.shares, metric)
     terms: Text = say("Σ weight × d over {n} pairs", n=count)
     if count <= MOST_TERMS:
         pairs = zip(metric(a.points, b.points).ravel(), np.outer(a.shares, b.shares).ravel())
         terms = " + ".join(f"{number(far)}/{round(1 / share)}" for far, share in pairs)
     why = say("Each merge halves the weight of its rows.")
-    return Measured(total, [_line(a, b, terms, total), why], _all_links(a, b))
+    return Measured(total, [equation(a.name, b.name, terms, total), why], _all_links(a, b))
 
 
 def centroids(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
@@ -87,32 +89,22 @@ def added_squares(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
         a, b, metric, by_size=True, named=say("distance between the centroids")
     )
     height = (2 * na * nb / (na + nb)) ** 0.5 * gap
-    scaled = _line(a, b, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(gap)}", height)
+    scaled = equation(a.name, b.name, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(gap)}", height)
     rise = say("The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=height, rise=height**2 / 2)
     return Measured(height, [*working, *[scaled] * (na + nb > 2), rise], marks)
-
-
-def _line(a: Cluster, b: Cluster, *sides: object) -> Text:
-    return say("d({a}, {b}) = {value}", a=a.name, b=b.name, value=joined(" = ", sides))
-
-
-def _two_rows(a: Cluster, b: Cluster, metric: Metric) -> Measured:
-    p, q = a.points[0], b.points[0]
-    line = _line(a, b, metric.worked(p, q))
-    return Measured(metric.between(p, q), [line], [Links([a.rows[0], b.rows[0]])])
 
 
 def _set_by(a: Cluster, b: Cluster, metric: Metric, function: str, p: int, q: int) -> Measured:
     """The distance that the rows `p` and `q` set, as the least or greatest of all the pairs."""
     if (count := len(a) * len(b)) == 1:
-        return _two_rows(a, b, metric)
+        return between_rows(a, b, metric)
     names, points = a.data.names, a.data.points
     far = metric.between(points[p], points[q])
     if count <= MOST_TERMS:
         terms: Text = joined(", ", metric(a.points, b.points).ravel())
     else:
         terms = say("{na} × {nb} distances", na=len(a), nb=len(b))
-    line = _line(a, b, joined("", [function, "(", terms, ")"]), far)
+    line = equation(a.name, b.name, joined("", [function, "(", terms, ")"]), far)
     worked = metric.worked(points[p], points[q])
     setting = say("set by d({p}, {q}) = {worked}", p=names[p], q=names[q], worked=worked)
     return Measured(far, [line, setting], [Links([p, q])])
@@ -140,7 +132,7 @@ def _between_centres(
     a: Cluster, b: Cluster, metric: Metric, by_size: bool, named: Text = ""
 ) -> Measured:
     if len(a) * len(b) == 1:
-        return _two_rows(a, b, metric)
+        return between_rows(a, b, metric)
     weights = [np.full(len(c), 1 / len(c)) if by_size else c.shares for c in (a, b)]
     if a.data.kind == "distances":
         gap = _gap_from_distances(a, b, *weights)
@@ -156,7 +148,7 @@ def _between_centres(
         if len(each) > 1
     ]
     worked = metric.worked(*centres)
-    line = joined(" = ", [named, worked]) if named else _line(a, b, worked)
+    line = joined(" = ", [named, worked]) if named else equation(a.name, b.name, worked)
     marks: list[Mark] = [Lines(centres[0], centres[1], measured=True), Spots(centres)]
     return Measured(metric.between(from_a, from_b), [*places, line], marks)
 

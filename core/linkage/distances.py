@@ -54,7 +54,7 @@ class Matrix:
     def _rows(
         self, labels: list[Cell], chosen: tuple[int, int] | None, start: int, stop: int
     ) -> list[Row]:
-        rows = []
+        rows: list[Row] = []
         for i in range(start, stop):
             cells = self.values[i].tolist()
             cells[i] = 0
@@ -155,5 +155,5 @@ class Distances:
         values, rule = matrix.values, self.rule
         sizes = np.array([len(each) for each in matrix.clusters], dtype=float)
         given = Update(values[a], values[b], values[a, b], sizes[a], sizes[b], sizes)
-        stored = Update(*map(rule.stored, given[:3]), *given[3:])
+        stored = Update._make([*map(rule.stored, given[:3]), *given[3:]])
         return given, rule.shown(rule.update(stored))

@@ -10,19 +10,15 @@ from clustep.core.changes import Merge
 from clustep.core.exhibits import Sheet
 from clustep.core.lazy import later
 from clustep.core.linkage.distances import Distances, Matrix
-from clustep.core.linkage.rule import Measured, Update
+from clustep.core.linkage.rule import Measured, Update, between_rows, equation
 from clustep.core.marks import Highlight
 from clustep.core.questions import Calculate, Pick, Question
 from clustep.core.step import Step
-from clustep.core.text import Text, joined, listed, say, sentences
+from clustep.core.text import Text, listed, say, sentences
 
 FIND, MERGE, UPDATE = 2, 3, 4
 MOST_UPDATES = 8
 MOST_OPTIONS = 6
-
-
-def equation(a: Text, b: Text, *sides: object) -> Text:
-    return say("d({a}, {b}) = {value}", a=a, b=b, value=joined(" = ", sides))
 
 
 class Merging:
@@ -57,6 +53,8 @@ class Merging:
     @cached_property
     def _measured(self) -> Measured:
         found = self._distances.measured(self.a.node, self.b.node)
+        if found is None and len(self.merged) == 2:
+            return between_rows(self.a, self.b, self._distances.metric)
         return found or Measured(self.height, marks=[Highlight(self.merged.rows)])
 
     @cached_property
@@ -205,8 +203,8 @@ class Merging:
         )
         prompt = say("At what distance do {a} and {b} merge?", a=self.a.name, b=self.b.name)
         height = Calculate(prompt, self.height, self._why()[0], given=sheet)
-        nearest = sorted(self._others(), key=self._update[1].item)[:1]
-        return [pick, height, *map(self._update_question, nearest)]
+        nearest = min(self._others(), key=self._update[1].item, default=None)
+        return [pick, height, *([] if nearest is None else self._update_question(nearest))]
 
     def _options(self) -> list[tuple[int, int]]:
         """The pair that merges and its closest rivals, in the matrix's order."""
@@ -218,9 +216,9 @@ class Merging:
         ]
         return sorted([self._pair, *rivals[: MOST_OPTIONS - 1]])
 
-    def _update_question(self, x: int) -> Question:
+    def _update_question(self, x: int) -> list[Question]:
         other = self._matrix.clusters[x]
-        return Calculate(
+        question = Calculate(
             say(
                 "Once {a} and {b} have merged, how far are they from {x}?",
                 a=self.a.name,
@@ -231,3 +229,4 @@ class Merging:
             self._updated(x),
             given=self._matrix.only(sorted([*self._pair, x])).sheet(say("Distances")),
         )
+        return [question]

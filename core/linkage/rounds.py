@@ -122,10 +122,11 @@ class _Clusters:
             return block.take(kept, axis=1, out=out, mode="clip")
 
         def rows_merged(rows: slice) -> Floats:
+            # The partners are read first, as the new rows are written over the old.
             here = slice(*np.searchsorted(places, [rows.start, rows.stop]))
             bx, block = columns_merged(b[here]), columns_merged(kept[rows], values[rows])
-            own, given = places[here] - rows.start, (ab[here], sizes[a[here]], sizes[b[here]])
-            block[own] = update(Update(block[own], bx, *(each[:, None] for each in given), grown))
+            own, of_a, of_b = places[here] - rows.start, sizes[a[here], None], sizes[b[here], None]
+            block[own] = update(Update(block[own], bx, ab[here, None], of_a, of_b, grown))
             return block
 
         self.names = self.names[kept]

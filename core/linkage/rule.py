@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clustep.core.arrays import Bools, Floats, Ints
-from clustep.core.marks import Mark
+from clustep.core.marks import Links, Mark
 from clustep.core.metric import Metric
 from clustep.core.numbers import operand
 from clustep.core.table import Table
-from clustep.core.text import Text, joined
+from clustep.core.text import Text, joined, say
 from clustep.core.tree import Tree
 
 
@@ -55,7 +55,7 @@ class Cluster:
     @property
     def shares(self) -> Floats:
         """Each row's weight, if the two sides of every merge count the same."""
-        return np.ldexp(1.0, self.tree.depths[self.node] - self.tree.depths[self.rows])
+        return np.asarray(0.5 ** (self.tree.depths[self.rows] - self.tree.depths[self.node]))
 
     @property
     def name(self) -> Text:
@@ -74,6 +74,18 @@ class Measured(NamedTuple):
     distance: float
     working: Sequence[Text] = ()
     marks: Sequence[Mark] = ()
+
+
+def equation(a: Text, b: Text, *sides: object) -> Text:
+    """The line `d(a, b) = … = …`."""
+    return say("d({a}, {b}) = {value}", a=a, b=b, value=joined(" = ", sides))
+
+
+def between_rows(a: Cluster, b: Cluster, metric: Metric) -> Measured:
+    """The distance between two clusters of one row each."""
+    p, q = a.points[0], b.points[0]
+    line = equation(a.name, b.name, metric.worked(p, q))
+    return Measured(metric.between(p, q), [line], [Links([a.node, b.node])])
 
 
 Measure = Callable[[Cluster, Cluster, Metric, tuple[int, int] | None], Measured | None]

@@ -9,7 +9,8 @@ from clustep.core.changes import Merge
 from clustep.core.exhibits import Sheet
 from clustep.core.lazy import later
 from clustep.core.linkage.distances import Distances, Matrix
-from clustep.core.linkage.merging import Merging, equation
+from clustep.core.linkage.merging import Merging
+from clustep.core.linkage.rule import equation
 from clustep.core.marks import Links
 from clustep.core.questions import Calculate
 from clustep.core.step import Step

@@ -38,7 +38,7 @@ def assert_as_naive(run):
     for done, (height, labels) in enumerate(naive(run.setup.metric(points, points)), 1):
         assert tree.heights[-done] == pytest.approx(height, abs=1e-12)
         assert tree.labels(len(tree) - done).tolist() == labels
-    assert hierarchy.is_valid_linkage(run.linkage)
+    assert hierarchy.is_monotonic(run.linkage)
 
 
 @pytest.mark.parametrize("metric", [each.name for each in METRICS])
