@@ -219,7 +219,9 @@ def _label(plot: Plot, bracket: _Bracket) -> None:
             spots += [(right - size - 1, y + 1), (area.width - size, y - 1)]
         for x, row in spots:
             inside = 0 <= x <= area.width - size and 0 <= row < area.height
-            if inside and (area.chars[row, x : x + size] == SPACE).all():
+            # Next to another height, 3 and 4 would read as 34.
+            apart = inside and not any(map(str.isdigit, area.part(x - 1, row, size + 2, 1).text()))
+            if apart and (area.chars[row, x : x + size] == SPACE).all():
                 area.write(x, row, text, bracket.style if inverted or stands_out else MUTED)
                 return
 
