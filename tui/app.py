@@ -133,6 +133,8 @@ class Clustep(App[None], inherit_bindings=False):
     # Input
 
     async def on_event(self, event: events.Event) -> None:
+        if event.is_forwarded:  # It has been to a dialog, which may have closed since.
+            return await super().on_event(event)
         if isinstance(event, events.Key) and self._mounting:
             await self._mounting  # or what is typed ahead of a dialog would be lost
             self._mounting = None

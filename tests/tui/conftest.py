@@ -27,8 +27,13 @@ class User:
                     continue
             else:
                 self.app.post_message(events.Key(name, typed))
-            await self.pilot.pause(0)
-            await self.pilot.pause(0)
+            await self.settle()
+
+    async def settle(self):
+        await self.pilot.pause(0)
+        await self.pilot.pause(0)
+        while not self.screen:  # A dialog is yet to be laid out.
+            await self.pilot.pause(0.01)
 
     async def type(self, text):
         await self.press(*text, "enter")
@@ -58,6 +63,7 @@ class User:
 def using(registry, recipe_of, tmp_path, monkeypatch):
     """`async with using("kmeans", "athletes", k=2) as user`; with no run, the gallery."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLORTERM", "truecolor")
 
     @asynccontextmanager
     async def use(*run, size=(140, 40), look=None, opening=None, desk=None, **options):

@@ -53,7 +53,7 @@ async def test_random_keys_clicks_and_resizes(using, registry, method, seed=0):
                     (rng.randrange(app.size.width), rng.randrange(app.size.height)) for _ in "ab"
                 )
                 app.point(lambda page, a=start, b=rng.choice([start, end]): page.drag(a, b))
-                await user.pilot.pause(0)
+                await user.settle()
             else:
                 bound = [*bindings(app.front).values(), *bindings(app).values()]
                 keys = [name for each in bound for name in each.arguments if name != "q"]

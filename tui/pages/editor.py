@@ -1,6 +1,5 @@
 """Adding, moving and deleting points, and seeing them clustered again."""
 
-import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -65,6 +64,12 @@ def _means(table: Table) -> Floats:
     return np.asarray(np.nansum(table.values, axis=0) / known.sum(axis=0).clip(1))
 
 
+def _roundest(low: float, high: float) -> float:
+    middle = (low + high) / 2
+    rounded = (round(middle, decimals) for decimals in range(-20, 30))
+    return float(next((each for each in rounded if low <= each <= high), middle)) + 0.0
+
+
 class EditorPage(Page):
     def __init__(
         self, app: "Clustep", recipe: Recipe, run: Run, axes: tuple[int, int] | None
@@ -114,12 +119,10 @@ class EditorPage(Page):
         return row
 
     def _values(self, others: Floats) -> Floats:
-        """`others` with the cursor's place, rounded to what a cell can tell apart."""
-        plot = self._picture().plot
-        cell = (plot.limits.top - plot.limits.bottom) / plot.canvas.height
-        values = others.copy()
-        place = np.round(self._cursor, -math.floor(math.log10(cell)))
-        values[self._columns] = place[: len(self._columns)]
+        """`others` with the cursor's place, as the roundest numbers in its cell."""
+        plot, values = self._picture().plot, others.copy()
+        corners = plot.values(np.add(plot.cell(*self._cursor), [[0.01], [0.99]]))
+        values[self._columns] = [_roundest(*sorted(x)) for x in corners.T[: len(self._columns)]]
         return values
 
     def _edit(self, table: Table) -> None:

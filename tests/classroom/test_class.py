@@ -1,0 +1,150 @@
+import asyncio
+import csv
+from functools import partial
+from pathlib import Path
+
+from clustep.classroom.guest import Visit
+from clustep.classroom.terminal import LEAVE
+from clustep.teaching.lesson import bundled_lesson
+from clustep.tui.pages.lesson import open_lesson
+
+
+def answers():
+    with Path("answers.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [(row["student"], row["answer"], row["right"]) for row in csv.DictReader(file)]
+
+
+async def test_each_follower_has_their_own_size_colours_and_language(teaching):
+    async with teaching() as course:
+        small = await course.join("li", kind="xterm")
+        wide = await course.join("王", size=(150, 45), env={"LANG": "zh_CN.UTF-8"})
+        plain = await course.join("bo", env={"NO_COLOR": "1"})
+        await course.teacher.does("right", "step 2 of")
+        await small.sees("Assign each point")
+        await wide.sees("质心")
+        await plain.sees("step 2 of")
+        assert wide.screen.splitlines()[1].endswith("╮")
+        assert ["38;5;" in x.received for x in (small, wide, plain)] == [False, True, False]
+        small.resize(120, 36)
+        await small.sees("╭ Algorithm")
+
+
+async def test_late_arrivals_land_on_the_step_and_follow_a_new_method(teaching):
+    async with teaching() as course:
+        await course.teacher.does("right right", "step 3 of")
+        late = await course.join("li")
+        await late.sees("step 3 of")
+        await course.teacher.does("a", "Type to narrow")
+        await course.teacher.does("ward enter", "ward · eight-points")
+        await late.sees("ward · eight-points")
+
+
+async def test_an_explorer_goes_their_own_way_and_comes_back(teaching):
+    async with teaching() as course:
+        student = await course.join("li", kind="xterm")
+        await student.does("e", "exploring on your own")
+        await course.teacher.sees("1 exploring")
+        await student.does("end", "Result: 3 clusters")
+        await student.does("o", "Options of kmeans")
+        await student.does("escape", "cluster 1 (3 rows)")
+        assert "38;2;" not in student.received
+        await student.does("F", "step 1 of")
+        await student.does("e", "exploring on your own")
+        await course.teacher.does("C", "1 following")
+        await student.sees("li · following")
+
+
+async def test_a_poll_is_tallied_kept_and_revealed(teaching):
+    async with teaching() as course:
+        right, wrong = await course.join("li"), await course.join("=1+1")
+        await course.teacher.does("P", "0 of 2 have answered")
+        await right.sees("Which centre takes A2?")
+        await right.does("c enter", "You answered μ3")
+        await wrong.does("enter b enter", "You answered μ1")
+        await course.teacher.sees("μ3 █ (1)")
+        assert answers() == [("li", "μ3", "1"), ("'=1+1", "μ1", "0")]
+        await wrong.does("e", "once the poll is over")
+        assert all(hint not in right.screen for hint in ("3.162", "score", "█"))
+        await course.teacher.does("enter", "1 of 2 had it right")
+        await right.sees("score 1/1")
+        await wrong.sees("Yours: d(A2, μ1)")
+        await course.teacher.does("P", "0 of 2 have answered")
+        await right.does("3,4 enter", "You answered 3,4")
+
+
+async def test_a_lessons_own_question_becomes_a_poll(teaching, registry):
+    lesson = bundled_lesson("classification", registry)
+    number, stop = next(each for each in enumerate(lesson.stops) if each[1].questions)
+    opening = partial(open_lesson, lesson=type(lesson)("one", lesson.title, lesson.stops[number:]))
+    async with teaching(opening=opening, step="Enter continue") as course:
+        student = await course.join("li", size=(200, 50))
+        await course.teacher.does("P", "0 of 1 have answered")
+        await student.sees(str(stop.questions[0].prompt)[:40])
+
+
+async def test_a_score_follows_the_own_code_and_never_the_name(teaching):
+    async with teaching() as course:
+        first = await course.join("li")
+        await course.teacher.does("P", "have answered")
+        await first.sees("Which centre")
+        await first.does("c enter", "You answered")
+        await course.teacher.does("enter", "had it right")
+        code = first.own_code
+        first.connection.abort()
+        await course.teacher.sees("0 following")
+        other = await course.join("LI")
+        await other.sees("LI (2) · following · your own code")
+        again = await course.join("anything", code)
+        await again.sees("li · following · score 1/1")
+
+
+async def test_the_roster_shows_hands_and_removes_and_locks(teaching):
+    async with teaching() as course:
+        rude, kept = await course.join("[b]bo"), await course.join("li")
+        await kept.does("h", "hand raised")
+        await course.teacher.does("R", "following · hand raised")
+        assert "[b]bo" in course.teacher.screen
+        assert "Roster" not in kept.screen
+        await course.teacher.does("x l", "The room is locked.")
+        await rude.is_told("removed you")
+        await (await course.join("[b]bo")).is_told("removed you")
+        await (await course.join("x", rude.own_code)).is_told("removed you")
+        await (await course.join("new")).is_told("The room is locked.")
+        await (await course.join("li", kept.own_code)).sees("li · following")
+
+
+async def test_the_teacher_may_drop_and_return(teaching):
+    async with teaching() as course:
+        student = await course.join("li")
+        await course.teacher.does("right", "step 2 of")
+        course.teacher.connection.abort()
+        teacher = await course.lead()
+        await teacher.sees("step 2 of")
+        await teacher.does("right", "step 3 of")
+        await student.sees("step 3 of")
+        teacher.channel.write("q")
+        await teacher.is_told("The class goes on.")
+        assert not student.closed
+
+
+async def test_with_no_teacher_each_student_has_the_app(teaching, registry):
+    async with teaching(
+        led=False, study=Visit(lesson=bundled_lesson("athletes", registry))
+    ) as course:
+        student = await course.join("li")
+        await student.sees("k-means on ten athletes")
+        student.channel.write("q")
+        await student.is_told(LEAVE)
+
+
+async def test_an_idle_class_sends_nothing_and_its_end_restores_terminals(teaching):
+    async with teaching() as course:
+        everyone = [course.teacher, await course.join("li"), await course.join("bo")]
+        await everyone[2].does("e", "exploring on your own")
+        await course.teacher.sees("1 exploring")
+        await asyncio.sleep(0.5)
+        before = [each.received for each in everyone]
+        await asyncio.sleep(1.2)
+        assert [each.received for each in everyone] == before
+    for each in everyone:
+        await each.is_told(f"{LEAVE}The class is over.")

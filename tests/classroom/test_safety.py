@@ -1,0 +1,207 @@
+import asyncio
+import gc
+import stat
+from pathlib import Path
+
+import asyncssh
+import pytest
+
+from clustep.analysis.recipe import Recipe
+from clustep.classroom import limits, members
+from clustep.classroom.guest import GuestDesk, handed_out
+from clustep.classroom.hostkey import host_key
+from clustep.classroom.members import Member, Register
+from clustep.classroom.polls import Poll, Results
+from clustep.classroom.server import Plan
+from clustep.classroom.student import Student
+from clustep.core.errors import Refusal
+from clustep.core.questions import Pick
+from clustep.datasets.loading import Pasted
+from clustep.plugins import progress
+from clustep.tui.desk import Desk, Origin
+from clustep.views.look import Look
+
+
+def test_by_default_it_is_private_and_has_a_random_code():
+    assert Plan().host == "127.0.0.1"
+    assert len({Plan().code for _ in range(5)}) == 5
+
+
+def test_the_host_key_lasts_and_is_its_owners_alone(tmp_path):
+    path = tmp_path / "keys" / "host"
+    assert host_key(path).get_fingerprint() == host_key(path).get_fingerprint()
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+async def test_nobody_gets_in_without_the_code_or_the_key(teaching):
+    async with teaching() as course:
+        stranger = asyncssh.generate_private_key("ssh-ed25519")
+        for password, keys in (("wrong", None), ("", None), (None, None), (None, [stranger])):
+            with pytest.raises(asyncssh.PermissionDenied):
+                await course.connect("teacher", password, keys)
+        named = await course.join("teacher")
+        await named.sees("teacher · following")
+
+
+async def test_guessing_is_slowed_and_the_class_still_gets_in(teaching, monkeypatch):
+    monkeypatch.setattr(members, "SLOW_SECONDS", 0.05)
+    async with teaching() as course:
+        assert course.room.register.delay() == 0
+        guesses = [course.connect(password=str(n)) for n in range(members.FREE_GUESSES)]
+        await asyncio.gather(*guesses, return_exceptions=True)
+        assert course.room.register.delay() > 0
+        await (await course.join("li")).sees("following")
+
+
+async def test_there_is_no_command_file_transfer_or_forwarding(teaching):
+    async with teaching() as course:
+        refused = (asyncssh.ChannelOpenError, asyncssh.ChannelListenError)
+        for attempt in (
+            lambda connection: connection.run("echo hello"),
+            lambda connection: connection.start_sftp_client(),
+            lambda connection: connection.open_connection("127.0.0.1", course.port),
+            lambda connection: connection.forward_remote_port(
+                "127.0.0.1", 0, "127.0.0.1", course.port
+            ),
+        ):
+            with pytest.raises(refused):
+                await attempt(await course.connect())
+        await (await course.join("li", kind=None)).is_told("ssh -t")
+
+
+async def test_a_students_keys_never_lead_the_class(teaching):
+    async with teaching() as course:
+        student = await course.join("li")
+        await student.does("right P R C J x l h", "hand raised")
+        await student.does("e", "exploring on your own")
+        await student.does("P R right", "step 2 of")
+        await student.does("S", "but no files")
+        assert course.room.poll is None
+        assert course.room.picture.index == 0
+
+
+async def test_the_teachers_paths_and_unused_columns_stay_with_the_teacher(teaching, tmp_path):
+    Path("marks.csv").write_text("name,x,y,remark\na,1,2,secret\nb,5,7,private\nc,2,1,hidden\n")
+    async with teaching() as course:
+        student = await course.join("li", size=(200, 50))
+        await course.teacher.does("d", "a file")
+        await course.teacher.does("marks.csv enter", "secret")
+        await course.teacher.does("enter", "kmeans · marks")
+        await course.teacher.does("S", "In the folder")
+        await course.teacher.does("enter", "Wrote")
+        await student.does("e", "exploring on your own")
+        await student.does("t", "3 rows × 2 columns")
+        assert "secret" not in student.received
+        assert tmp_path.name not in student.received
+
+
+def test_a_guests_desk_refuses_files_where_the_teachers_reads_them(registry, recipe_of, tmp_path):
+    (file := tmp_path / "t.csv").write_text("x\n1\n2\n")
+    recipe, guest = recipe_of("kmeans", "athletes"), GuestDesk(registry)
+    assert len(Desk(registry).load(Origin(str(file)))) == 2
+    for attempt in (
+        lambda: guest.load(Origin(str(file))),
+        lambda: guest.load(Origin(file)),
+        lambda: guest.load(Origin("-")),
+        lambda: guest.load(Origin(Pasted("x\n1\n2"))),
+        lambda: guest.folder(tmp_path),
+        lambda: guest.lesson(file),
+        lambda: guest.save(tmp_path / "a.toml", recipe, [0], True),
+        lambda: guest.export(tmp_path / "a.md", recipe.run(registry), Look(), 0, True),
+    ):
+        with pytest.raises(Refusal, match="no files"):
+            attempt()
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_a_guests_work_is_limited(registry, monkeypatch):
+    def endless():
+        while True:
+            progress()
+
+    guest = GuestDesk(registry)
+    with pytest.raises(Refusal, match="up to 5000 rows"):
+        guest.load(Origin("blobs:1000000"))
+    with pytest.raises(Refusal, match="up to 5000 rows"):
+        handed_out(Recipe("kmeans", Desk(registry).load(Origin("blobs:5001"))))
+    monkeypatch.setattr(limits, "MOST_WORK_SECONDS", 0.05)
+    assert "too long" in str(guest.begin(endless).exception(30))
+
+
+async def test_size_and_input_are_limited(teaching):
+    async with teaching() as course:
+        flooder, calm = await course.join("bo"), await course.join("li")
+        flooder.channel.change_terminal_size(50_000, 50_000)
+        seat = next(iter(course.room.students.values()))
+        await course.until(lambda: seat.terminal.size == (limits.MOST_COLUMNS, limits.MOST_LINES))
+        flooder.channel.write("x" * 200_000)
+        await flooder.is_told("too much input")
+        await course.teacher.does("right", "step 2 of")
+        await calm.sees("step 2 of")
+
+
+@pytest.mark.parametrize("stall", ["window", "socket"])
+async def test_a_stalled_client_skips_frames_and_catches_up(teaching, stall):
+    async with teaching() as course:
+        slow = await course.join("bo", size=(300, 100), window=8192 if stall == "window" else 2**31)
+        reader = slow.channel if stall == "window" else slow.connection._transport
+        reader.pause_reading()
+        seat = next(iter(course.room.students.values()))
+        while seat.terminal.ready():
+            seat.repaint()
+            seat.draw()
+            await asyncio.sleep(0)
+        waiting = seat.terminal._channel.get_write_buffer_size()
+        for step in (2, 3, 4):
+            await course.teacher.does("right", f"step {step} of")
+        assert seat.terminal._channel.get_write_buffer_size() <= waiting < 200_000
+        slow.skip_ahead()
+        reader.resume_reading()
+        await course.until(lambda: "step 4 of" in slow.received[-400_000:])
+        assert "step 3 of" not in slow.received
+
+
+async def test_a_crash_among_the_explorers_returns_them_to_the_class(teaching):
+    async with teaching() as course:
+        student = await course.join("li")
+        await student.does("e", "exploring on your own")
+        course.room.annex._process.kill()
+        await student.sees("stopped with an error")
+        await student.does("e", "exploring on your own")
+
+
+async def test_a_hundred_join_at_once_and_leave_nothing_behind(teaching):
+    async with teaching() as course:
+        clients = await asyncio.gather(*(course.join(f"s{n}", size=(40, 13)) for n in range(100)))
+        assert len(course.room.students) == 100
+        for client in clients:
+            client.connection.close()
+        await course.teacher.sees(" 0 following")
+        await course.until(
+            lambda: gc.collect() >= 0 and not any(type(x) is Student for x in gc.get_objects())
+        )
+
+
+def test_those_who_left_without_a_score_are_forgotten():
+    register = Register("code")
+    register.enrol("scored").answered = True
+    for number in range(1000):
+        register.enrol(str(number))
+    assert len(register.members) < 310
+    assert "scored" in register.members
+
+
+def test_answers_wait_while_their_file_cannot_be_written(tmp_path):
+    results, poll = Results(tmp_path / "gone" / "a.csv", "en"), Poll(1, Pick("?", ["a", "b"], [0]))
+    poll.take(member := Member("li"), 1)
+    results.add(poll, member)
+    assert results.unwritten
+    (tmp_path / "gone").mkdir()
+    results.flush()
+    assert results.path.read_text(encoding="utf-8").endswith(",1,?,li,b,0\n")
+
+
+def test_answers_are_never_added_to_another_kind_of_file(tmp_path):
+    (file := tmp_path / "marks.csv").write_text("name,mark\n")
+    with pytest.raises(Refusal, match="holds something else"):
+        Results(file, "en").check()
