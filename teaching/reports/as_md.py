@@ -40,7 +40,7 @@ def _lines(block: Block, formulas: Formulas, language: str) -> Iterator[str]:
 
     def cell(each: object) -> str:
         each = each if isinstance(each, Cell) else Cell(each)
-        text = words(each.value).replace("\\-", "-", 1)  # No list begins inside a table.
+        text = re.sub(r"^\\-", "-", words(each.value))  # No list begins inside a table.
         return f"**{text}**" if each.chosen and text else text
 
     def line(row: Row, width: int) -> str:

@@ -24,7 +24,7 @@ from clustep.views.worked import MOST_ROWS
 
 MOST_MARKERS = 1500  # TeX's memory is small.
 MOST_COLUMNS = 8  # In one part of a table that runs over pages, and so cannot be shrunk to fit.
-LONGEST_UNBROKEN = 150
+LONGEST_UNBROKEN = 8  # Items in a list.
 
 
 def written(order: Order) -> str:
@@ -63,8 +63,7 @@ def _typeset(text: Value, formulas: Formulas) -> str:
 
 def _breakable(tex: str) -> str:
     """TeX breaks a formula after an operator but not after a comma, which a long list needs."""
-    lists = len(tex) > LONGEST_UNBROKEN and tex.count(", ") > 5
-    return tex.replace(", ", r",\allowbreak ") if lists else tex
+    return tex.replace(", ", r",\allowbreak ") if tex.count(", ") >= LONGEST_UNBROKEN else tex
 
 
 def _table(table: Tabular, formulas: Formulas) -> Iterator[str]:

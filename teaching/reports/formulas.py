@@ -10,7 +10,7 @@ from typing import Literal
 from clustep.core.run import Setup
 from clustep.core.text import Joined, Message, Value, printable, render
 
-LONGEST_ROOT = 90  # Characters. A radical cannot be broken across lines.
+LONGEST_ROOT = 100  # In digits' widths. A radical cannot be broken across lines.
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ"
 SIGNS = {
@@ -30,9 +30,10 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ"
 _OWN = "\ue000"  # Stands where a user's text was taken out.
 _TOKEN = re.compile(
     r"(?P<space> +)|(?P<number>\d+(?:\.\d+)?(?:e[-+]\d+)?(?![\d:.]*:\d))"
-    r"|(?P<function>(?:min|max|exp|ln|log|cos|det)(?=\())"
+    r"|(?P<clock>\d[\d:.]*\d)|(?P<function>(?:min|max|exp|ln|log|cos|det)(?=\()|ln(?= \w))"
+    r"|(?P<named>[a-z]{2,}(?=\())|(?P<subscripted>(?:[a-z][A-Z]|[A-Za-z]\d+)\b)"
     rf"|(?P<indexed>[{_GREEK}Σ]\d+)|(?P<raised>[{_RAISED}]+)|(?P<power>\^(?:[\d.]+|\([\d./ ]+\)))"
-    r"|(?P<word>\d[\d:.]*\d|[A-Za-z][-'A-Za-z\d]*[A-Za-z\d]|a(?= \w))|(?P<letter>[A-Za-z])|.",
+    r"|(?P<word>[A-Za-z][-'A-Za-z\d]*[A-Za-z\d](?:\+\+)?|a(?= \w))|(?P<letter>[A-Za-z])|.",
     re.ASCII,
 )
 
@@ -101,7 +102,16 @@ def _token(found: re.Match[str]) -> _Token:
             return _Token(text, " ", "space")
         case "number" if "e" in text:
             digits, exponent = text.split("e")
-            return _Token(text, rf"{digits} \times 10^{{{int(exponent)}}}", "sign")
+            tex = rf"{digits} \times 10^{{{int(exponent)}}}"
+            before, after = found.string[: found.start()].rstrip(), found.string[found.end() :]
+            bound = before.endswith(("/", "÷")) or after.startswith((*_RAISED, "^"))
+            return _Token(text, f"({tex})" if bound else tex, "sign")
+        case "clock":
+            return _Token(text, text.replace(":", "{:}"), "operand")
+        case "named":
+            return _Token(text, rf"\mathrm{{{text}}}", "operand")
+        case "subscripted":
+            return _Token(text, f"{text[0]}_{{{text[1:]}}}", "operand")
         case "number" | "letter":
             return _Token(text, text, "operand")
         case "function":
@@ -156,12 +166,18 @@ def _between_operands(three: Sequence[_Token]) -> bool:
 
 def _radicand(tokens: Sequence[_Token]) -> Sequence[_Token]:
     """The number or bracket that these tokens begin with, if it fits under one radical."""
-    if tokens and tokens[0].kind == "operand":
+    if tokens and (tokens[0].kind == "operand" or tokens[0].text[0].isdigit()):
         return tokens[:1]
     depth = 0
     for n, token in enumerate(tokens if tokens and tokens[0].text == "(" else ()):
         depth += (token.text == "(") - (token.text == ")")
         if depth == 0:
-            fits = len(_plain(tokens[: n + 1]).replace(" ", "")) <= LONGEST_ROOT
-            return tokens[: n + 1] if fits else ()
+            return tokens[: n + 1] if sum(map(_width, tokens[: n + 1])) <= LONGEST_ROOT else ()
     return ()
+
+
+def _width(token: _Token) -> float:
+    if token.kind == "space":
+        return 0
+    operators = (token.text in "+−") + token.tex.count(r"\times")
+    return len(token.text) + 1.4 * operators - 0.4 * token.text.count(".")

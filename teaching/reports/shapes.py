@@ -61,7 +61,7 @@ class Drawing:
 
 def _star(radii: Sequence[float], turn: float = 0) -> Floats:
     angles = 2 * math.pi * (np.arange(len(radii)) / len(radii) + turn)
-    return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.array(radii)[:, None]
+    return np.column_stack([np.sin(angles) * radii, -np.cos(angles) * radii])
 
 
 # By the glyph that a cluster has on the screen. A circle is every other's.
@@ -100,7 +100,8 @@ class Axes:
         return self.top + self.height
 
     def places(self, points: ArrayLike) -> Floats:
-        return place(self.limits, self.width, self.height, points) + np.array([self.left, self.top])
+        corner: Floats = np.array([self.left, self.top])
+        return place(self.limits, self.width, self.height, points) + corner
 
     def rule_up(self, name: str) -> Iterator[Shape]:
         """The frame, with ticks and a name on its left."""

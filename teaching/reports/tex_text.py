@@ -48,9 +48,9 @@ def preamble(body: str, language: str) -> list[str]:
         *lines,
         r"\usepackage[margin=2cm]{geometry}",
         r"\usepackage{amsmath,amssymb,booktabs,longtable,adjustbox,tikz}",
-        r"\setlength{\parindent}{0pt}",
+        r"\raggedright",  # A long radical leaves too few places to break a justified line.
         r"\setlength{\parskip}{0.5em}",
         r"\newenvironment{working}",
         r"  {\list{}{\leftmargin=2em \itemindent=-1.5em \itemsep=2pt \parsep=0pt \topsep=0pt}%",
-        r"   \small\lineskip=3pt \lineskiplimit=2pt \rightskip=0pt plus 1fil}{\endlist}",
+        r"   \small\lineskip=3pt \lineskiplimit=2pt}{\endlist}",
     ]

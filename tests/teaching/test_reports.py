@@ -72,9 +72,11 @@ def test_a_refused_export_leaves_no_file(cli, tmp_path):
         ("√((1 − 3)² + 2²) = √8", r"$\sqrt{(1 - 3)^{2} + 2^{2}} = \sqrt{8}$"),
         ("min(2, 3) = 2, so it joins μ12", r"$\min(2, 3) = 2$, so it joins $\mu_{12}$"),
         ("|1 − 3| ≤ 1e-05", r"$\lvert 1 - 3\rvert \le 1 \times 10^{-5}$"),
+        ("1 / 2e-09 + √4e-08", r"$1 / (2 \times 10^{-9}) + \sqrt{4 \times 10^{-8}}$"),
+        ("3e-05² = q1", r"$(3 \times 10^{-5})^{2} = q_{1}$"),
         ("(2³ + 1³)^(1/3)", "$(2^{3} + 1^{3})^{1/3}$"),
         ("score of cluster 2 = 0.5.", "score of cluster 2 $= 0.5$."),
-        ("k-means ran 3 rounds in 3:42.2 (a guess)", "k-means ran 3 rounds in 3:42.2 (a guess)"),
+        ("k-means++ ran w1 in 3:42.2 (a guess)", "k-means++ ran w1 in 3:42.2 (a guess)"),
         ("√(no end", r"$\surd($no end"),
     ],
 )
