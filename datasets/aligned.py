@@ -1,8 +1,8 @@
 """Text whose cells are set apart by spaces, though names and headings may hold spaces too."""
 
 import re
-from collections import Counter
 from itertools import groupby, pairwise
+from statistics import median_high, median_low
 
 from clustep.datasets.cells import is_number, is_word
 
@@ -13,32 +13,50 @@ _MOST_STUDIED = 5000  # Lines. Longer files come from programs, which put no spa
 
 def split_aligned(text: str) -> list[list[str]]:
     """The rows of `text`, by the first way of splitting that makes them all of one length."""
-    lines = text.removesuffix("\n").split("\n")
-    rows = [_words(line) for line in lines]
-    if len(lines) > _MOST_STUDIED:
-        return rows
-    body = _body(rows)
+    lines = text.replace("\u3000", "  ").removesuffix("\n").split("\n")
+    words = [_words(line) for line in lines]
+    body = _body(words) if len(lines) <= _MOST_STUDIED else []
     if not body:
-        return rows
-    above = [i for i in range(body[0]) if rows[i]][-1:]
-    if above and rows[above[0]][0] == "#" and len(rows[above[0]]) > len(rows[body[0]]):
-        rows[above[0]].pop(0)  # As numpy.savetxt marks its header.
-    header = above[0] if above else None
-    ways = [
-        rows,
-        [_WIDE_SPACE.split(line.strip()) if line.strip() else [] for line in lines],
-        [_with_names_joined(row) if i >= body[0] else row for i, row in enumerate(rows)],
-    ]
-    even = [way for way in ways if _is_even(way, body) and _numbers_apart(way, rows, body)]
-    for way in even:
-        if header is None or len(way[body[0]]) - len(way[header]) in (0, 1):
-            return way
-    placed = _by_position(lines, above + body) or _by_position(lines, body)
-    if placed and not even and _numbers_apart(placed, rows, body):
-        return [cells or row for cells, row in zip(placed, rows)]
-    if even and header is not None and len(ways[1][header]) > 1:
-        even[0][header] = ways[1][header]
-    return even[0] if even else rows
+        return words
+    above = [i for i in range(body[0]) if words[i]]
+    wide = [_WIDE_SPACE.split(line.strip()) if line.strip() else [] for line in lines]
+    joined = [_with_names_joined(row) for row in words]
+    quoted = any('"' in lines[i] for i in body)
+    ways = [words] if quoted else [wide, words, joined]
+    rows = next(
+        (way for way in ways if _is_even(way, body) and (quoted or _numbers_apart(way, body))), None
+    )
+    if rows is None:
+        placed = _by_position(lines, above[-1:] + body) or _by_position(lines, body)
+        if not placed or not _numbers_apart(placed, body):
+            return words
+        return [cells or row for cells, row in zip(placed, words)]
+    rows, width = list(rows), len(rows[body[0]])
+    for i in above:
+        rows[i] = _above(
+            lines[i],
+            width,
+            spaced=rows[body[0]] == wide[body[0]],
+            apart=not all(words[i : body[0]]),
+        )
+    if len(above) > 1 and len(words[above[-1]]) == 1 and len(rows[above[-2]]) == width - 1:
+        if lines[above[-2]].startswith(" ") and not lines[above[-1]].startswith(" "):
+            # pandas prints the heading of the names on a line of its own.
+            rows[above[-2]], rows[above[-1]] = words[above[-1]] + rows[above[-2]], []
+    return rows
+
+
+def _above(line: str, width: int, spaced: bool, apart: bool) -> list[str]:
+    """A line above the numbers as headings, if it splits into as many, and else as a title."""
+    words = _words(line)
+    wide = words if '"' in line else _WIDE_SPACE.split(line.strip())
+    choices = [words, re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", " ".join(words))]
+    if words[0] == "#":  # As numpy.savetxt marks its header.
+        choices.append(words[1:])
+    if spaced and len(wide) > 1 and width - len(wide) in (0, 1):
+        return wide
+    fitting = [each for short in (0, 1) for each in [wide, *choices] if len(each) == width - short]
+    return fitting[0] if fitting and not (apart and len(wide) == 1) else [" ".join(words)]
 
 
 def _words(line: str) -> list[str]:
@@ -46,14 +64,23 @@ def _words(line: str) -> list[str]:
 
 
 def _body(rows: list[list[str]]) -> list[int]:
-    """The rows of numbers, without a title or a footnote that holds a year."""
-    counts = [sum(map(is_number, row[-8:])) for row in rows]
+    """The rows of numbers, without a title, a header or a footnote that holds a few."""
+    counts = [sum(map(is_number, row[:4] + row[4:][-8:])) for row in rows]
     body = [i for i, count in enumerate(counts) if count]
-    usual = Counter(len(rows[i]) - counts[i] for i in body).most_common(1)
-    for end in (0, -1):
-        while len(body) > 2 and counts[body[end]] <= 2 and len(rows[body[end]]) > usual[0][0] + 3:
-            body.pop(end)
-    return body
+    if not body:
+        return []
+    words = {i: sum(map(is_word, rows[i][:12])) for i in body}
+    usual, fewest = median_high(counts[i] for i in body), median_low(words.values())
+    full = [i for i in body if counts[i] >= usual and (words[i] < fewest + 3 or usual > 2)] or body
+    first, last = full[0], full[-1]
+    # Rows with fewer numbers belong if they adjoin these, and are no more wordy.
+    while first - 1 in words and words[first - 1] <= fewest:
+        first -= 1
+    while last + 1 in words and words[last + 1] <= fewest:
+        last += 1
+    if first + 1 < last and len(rows[first]) + 1 == len(rows[first + 1]) == len(rows[last]):
+        first += words[first] < fewest  # A header of years, with none above the names.
+    return [i for i in body if first <= i <= last]
 
 
 def _with_names_joined(row: list[str]) -> list[str]:
@@ -65,13 +92,14 @@ def _is_even(rows: list[list[str]], body: list[int]) -> bool:
     return len({len(rows[i]) for i in body}) == 1
 
 
-def _numbers_apart(way: list[list[str]], words: list[list[str]], body: list[int]) -> bool:
-    """Whether `way` keeps each row's numbers in cells of their own, but for one in a name."""
-    return way is words or not any(
-        " " in cell and sum(not is_word(part) for part in cell.split()) > is_word(cell.split()[0])
+def _numbers_apart(rows: list[list[str]], body: list[int]) -> bool:
+    """Whether each number has a cell to itself, but for one in a name at the start of a row."""
+    return not any(
+        sum(map(is_number, cell.split()))
+        > (j == 0 and len(rows[i]) > 1 and is_word(cell.split()[0]))
         for i in body
-        for cell in way[i]
-        if cell
+        for j, cell in enumerate(rows[i])
+        if " " in cell.strip()
     )
 
 

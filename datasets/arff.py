@@ -8,7 +8,7 @@ import numpy as np
 from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets.columns import Grid
-from clustep.datasets.layout import Frame, NoNumbers
+from clustep.datasets.frame import Frame, NoNumbers
 from clustep.datasets.limits import check_shape
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -133,17 +133,19 @@ def _faults(sample: str, delimiter: str) -> float:
     split = [row for row in numeric if len(row) > 1]
     if not split or 2 * len(split) < len(numeric):
         return _NO_TABLE
-    spoilt = sum(any(map(_runs_together, row)) for row in with_digits)
-    widths = Counter(map(len, split))
-    usual = widths.most_common(1)[0][0]
-    first = rows.index(next(row for row in split if len(row) == usual))
-    headed = first == 0 or len(rows[first - 1]) in (usual, max(widths))
-    headed = headed or len(rows[0]) == max(widths) or sorted(widths.values())[-1] == 1
-    unread = 1 - len(numeric) / len(with_digits)
-    return round(spoilt / len(with_digits) + unread + (0 if headed else 0.9), 1)
+    spoilt = sum(any(_runs_together(cell, delimiter) for cell in row) for row in with_digits)
+    usual = Counter(map(len, split)).most_common(1)[0][0]
+    first = next(i for i, row in enumerate(rows) if len(row) == usual and row in split)
+    # "A 1,5" splits as well at its comma as at its space: the header decides.
+    doubtful = delimiter == " " or (plain == "," and usual == 2)
+    headless = doubtful and first > 0 and len(rows[first - 1]) != usual
+    unread = len(with_digits) - len(numeric)
+    return round((spoilt + unread) / len(with_digits) + 0.4 * headless + 0.2 * (plain == " "), 1)
 
 
-def _runs_together(cell: str) -> bool:
+def _runs_together(cell: str, delimiter: str) -> bool:
+    if delimiter in "\t;" and re.search(r"[^\W\d]{2}", cell) and "," not in cell:
+        return False  # An address or a date, in a cell that is plainly marked off.
     return (" " in cell or not is_number(cell)) and bool(_RUN_TOGETHER.search(cell))
 
 

@@ -45,7 +45,8 @@ CODES = _Vocabulary(r"(.* )?(code|zip|zipcode|postcode|phone)|.*(代码|编码|�
 PERIODS = _Vocabulary(r"month|day|week|hour|time|question|月份?|日|周|时间|题号|指标|变量")
 YEARS = _Vocabulary(r"year|yr|année|jahr|年|年份|年度")
 TOTALS = _Vocabulary(
-    r"(grand |sub ?)?totals?|sum|summe|gesamt|.*([合总小共總] *[计計]|总 *和)|总分|汇总|总数"
+    r"(grand |sub ?)?totals?|sum|summe|gesamt|.*([合总小共總] *[计計]|总 *和)|总分|汇总|总数|"
+    r"全 *[国省市班]"
 )
 AVERAGES = _Vocabulary(
     r"mean|average|avg|median|std|sd|stdev|variance|m(ax|in)imum|moyenne|"

@@ -1,57 +1,20 @@
 """Where the table stands in a grid: under which titles and header, above which footnotes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from clustep.core.arrays import Ints
-from clustep.core.errors import Refusal
 from clustep.core.text import Text, say
 from clustep.datasets import headings
-from clustep.datasets.cells import is_number, is_word, quantity
+from clustep.datasets.cells import is_gap, is_number, is_word, quantity
 from clustep.datasets.columns import Column, Grid, rows_of, span
+from clustep.datasets.frame import Frame, NoNumbers, shortened, too_many_cells
 from clustep.datasets.headers import header_of
 from clustep.datasets.top import Top
 
 _EDGE = 50  # Rows at each end that are studied.
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """Columns of equal length under their headings, which are "" where there are none."""
-
-    headings: Sequence[str]
-    columns: Sequence[Column]
-    lines: Ints
-    """The number that each row has in its file."""
-    notes: Sequence[Text] = ()
-    delimiter: str = ""
-    lengths: Ints | None = None
-    """In a text file, how many cells each row had."""
-    categories: frozenset[int] = frozenset()
-    """The columns that their source declares to be no measures."""
-    index: bool = False
-    """Whether the source declares that the first column names the rows."""
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    @property
-    def headed(self) -> bool:
-        return any(self.headings)
-
-
-class NoNumbers(Refusal):
-    """Nothing here can be clustered, though another sheet may hold a table."""
-
-    def __init__(self, text: Text = "") -> None:
-        usual = say(
-            "No column of numbers was found. If the cells were split wrongly, "
-            "give --delimiter or --encoding."
-        )
-        super().__init__(text or usual)
 
 
 def frame_of(grid: Grid, header: bool | None) -> Frame:
@@ -62,6 +25,9 @@ def frame_of(grid: Grid, header: bool | None) -> Frame:
         raise NoNumbers
     start, headed = top.start(header)
     titles, names = header_of(top.rows[:start], numeric) if headed else (top.rows[:start], [])
+    names = names[: grid.lengths[lines[start - 1]]]
+    if headed and 0 not in numeric and start < len(top.rows):
+        start += all(map(is_gap, top.rows[start]))  # Dashes, where other tables have units.
     bottom = lines[start:][-_EDGE:]
     footnotes = _footnotes(grid, bottom, numeric)
     body = lines[start : len(lines) - len(footnotes)]
@@ -76,7 +42,7 @@ def frame_of(grid: Grid, header: bool | None) -> Frame:
         )
     columns = [column[span(body)] for column in grid.columns]
     if names and grid.delimiter:
-        names = _fitted(names[: grid.lengths[lines[start - 1]]], columns, body, grid.delimiter)
+        names = _fitted(names, columns, body, grid.delimiter)
     names += [""] * (len(columns) - len(names))
     notes = [*grid.notes, *_skipped(titles, footnotes)]
     if not any(names) and header is None:
@@ -126,20 +92,6 @@ def _fitted(names: list[str], columns: list[Column], body: Ints, delimiter: str)
     raise too_many_cells(int(body[beyond[0]]) + 1, row, len(names))
 
 
-def too_many_cells(line: int, row: list[str], usual: int) -> Refusal:
-    return Refusal(
-        say(
-            "Row {line} has {n} cells, but the table has {usual:column|columns}: {cells}. "
-            "Put quotes round a name or number that holds the delimiter, "
-            "or give --delimiter, --decimal or --no-header.",
-            line=line,
-            n=max(j for j, cell in enumerate(row, 1) if cell),
-            usual=usual,
-            cells=[shortened(cell) for cell in row if cell],
-        )
-    )
-
-
 def _names_rows(cells: list[str], names: list[str], delimiter: str) -> bool:
     if headings.heads_names(names[0]):
         return False
@@ -160,7 +112,3 @@ def _skipped(titles: list[list[str]], footnotes: list[list[str]]) -> list[Text]:
     if footnotes:
         notes.append(say("Skipped below the table: {rows}.", rows=quoted(footnotes)))
     return notes
-
-
-def shortened(cell: str, most: int = 40) -> str:
-    return cell if len(cell) <= most else f"{cell[: most - 1]}…"

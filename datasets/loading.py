@@ -21,7 +21,8 @@ from clustep.datasets.arff import arff_frame, is_arff
 from clustep.datasets.columns import Grid, rows_of
 from clustep.datasets.delimited import text_grid
 from clustep.datasets.files import decoded, file_bytes, input_bytes
-from clustep.datasets.layout import NoNumbers, frame_of
+from clustep.datasets.frame import NoNumbers
+from clustep.datasets.layout import frame_of
 from clustep.datasets.limits import check_bytes, check_shape
 from clustep.datasets.objects import object_frame, table_frame
 from clustep.datasets.original import Cells

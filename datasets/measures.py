@@ -23,7 +23,7 @@ from clustep.datasets.cells import (
     tidy,
 )
 from clustep.datasets.columns import NumberColumn
-from clustep.datasets.layout import Frame, shortened
+from clustep.datasets.frame import Frame, shortened
 from clustep.datasets.limits import LARGEST_VALUE
 from clustep.datasets.reading import Reading
 
@@ -145,7 +145,9 @@ class Measures:
         if self.reading.transpose:  # Each row is then a measure, with its own unit.
             return
         if odd.any():
-            column, other = self.frame.columns[j], int(np.argmax(units == unit))
+            usual = units == unit
+            odd, usual = (usual, odd) if odd.sum() > usual.sum() else (odd, usual)
+            column, other = self.frame.columns[j], int(usual.argmax())
             reason = say("It is not in the same unit as “{other}”.", other=column.cell(other))
             raise self._refusal(j, column.cell(int(odd.argmax())), reason)
         self.units[j] = unit

@@ -9,7 +9,8 @@ from clustep.core.errors import Refusal
 from clustep.core.table import Numbered, Table
 from clustep.core.text import say
 from clustep.datasets.columns import Column, Grid, NumberColumn, TextColumn
-from clustep.datasets.layout import Frame, NoNumbers, frame_of
+from clustep.datasets.frame import Frame, NoNumbers
+from clustep.datasets.layout import frame_of
 from clustep.datasets.limits import check_shape
 from clustep.datasets.workbooks import cell_text
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clustep.core.arrays import Ints
 from clustep.core.table import Role
 from clustep.datasets.columns import rows_of
-from clustep.datasets.layout import Frame
+from clustep.datasets.frame import Frame
 
 
 @dataclass(frozen=True, eq=False)

@@ -145,7 +145,9 @@ def _is_id(measures: Measures, j: int, first: bool) -> bool:
         return _are_whole(cells)
     if heading in headings.MAYBE_IDS:
         coded = len({len(cell) for cell in cells}) == 1 and len(cells[0]) > 3
-        return _counts(measures, j) or (coded and _are_whole(cells)) or all(map(is_word, cells))
+        return (
+            _counts(measures, j, first) or (coded and _are_whole(cells)) or all(map(is_word, cells))
+        )
     return False
 
 
@@ -153,8 +155,9 @@ def _are_whole(cells: Sequence[str]) -> bool:
     return all(re.fullmatch(r"-?\d+([.,]0+)?", tidy(cell)) or is_word(cell) for cell in cells)
 
 
-def _counts(measures: Measures, j: int) -> bool:
-    """Whether a column counts its rows, though a few may have been deleted."""
+def _counts(measures: Measures, j: int, loosely: bool = False) -> bool:
+    """Whether a column counts its rows, though a few, or `loosely` any, may have been deleted."""
     values = measures.frame.columns[j][:1000].plain(".")
     steps = np.diff(values[np.isfinite(values)])
-    return bool(len(steps) and steps.min() >= 1 and np.median(steps) == 1)
+    rising = len(steps) and steps.min() >= 1 and not (steps % 1).any()
+    return bool(rising and (np.median(steps) == 1 or (loosely and len(steps) > 2)))

@@ -1,5 +1,6 @@
 """From a frame of cells to a table: roles, numbers, and the rows that take part."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,13 +9,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from clustep.core.arrays import Floats, Ints
+from clustep.core.arrays import Floats
 from clustep.core.errors import Refusal
 from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.datasets.cells import TIME, is_gap, is_number
-from clustep.datasets.columns import MANY_ROWS, Texts, rows_of, span
-from clustep.datasets.layout import Frame, NoNumbers, too_many_cells
+from clustep.datasets.columns import MANY_ROWS, Texts
+from clustep.datasets.frame import (
+    Frame,
+    NoNumbers,
+    check_long_rows,
+    check_short_rows,
+    frame_rows,
+    unfolded,
+    without_empty_columns,
+)
 from clustep.datasets.matrices import matrix_of
 from clustep.datasets.measures import Measures
 from clustep.datasets.original import Cells
@@ -26,13 +35,13 @@ from clustep.datasets.totals import summary_rows, sums_the_rest
 
 
 def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
-    frame = _without_empty_columns(frame)
-    header = distinct([_name(each) or f"x{j}" for j, each in enumerate(frame.headings, 1)])
+    frame = unfolded(without_empty_columns(frame))
+    unheaded = "column {}" if frame.headed else "x{}"
+    header = distinct([_name(h) or unheaded.format(j) for j, h in enumerate(frame.headings, 1)])
     summaries = summary_rows(frame)
     kept = np.delete(np.arange(len(frame)), list(summaries))
-    measures = Measures(_rows(frame, kept) if summaries else frame, header, reading)
-    found = _matrix(measures, reading) or _points(measures, reading)
-    table, roles = found
+    measures = Measures(frame_rows(frame, kept) if summaries else frame, header, reading)
+    table, roles = _matrix(measures, reading) or _points(measures, reading)
     notes = [*frame.notes, *table.notes, *measures.notes()]
     if summaries:
         notes.append(_summaries_note(list(summaries.values())))
@@ -49,31 +58,10 @@ def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
 
 
 def _name(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
-
-
-def _rows(frame: Frame, rows: Ints) -> Frame:
-    return replace(
-        frame,
-        columns=[column[span(rows)] for column in frame.columns],
-        lines=frame.lines[rows],
-        lengths=None if frame.lengths is None else frame.lengths[rows],
-    )
-
-
-def _without_empty_columns(frame: Frame) -> Frame:
-    kept = [
-        j
-        for j, column in enumerate(frame.columns)
-        if frame.headings[j] or column.cell(0) or not column.blank().all()
-    ]
-    if not kept:
-        raise NoNumbers
-    return replace(
-        frame,
-        headings=[frame.headings[j] for j in kept],
-        columns=[frame.columns[j] for j in kept],
-        categories=frozenset(k for k, j in enumerate(kept) if j in frame.categories),
+    name = " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
+    # Yearbooks space out 北 京 to the width of longer names.
+    return (
+        name.replace(" ", "") if re.fullmatch("([\u4e00-\u9fff] )+[\u4e00-\u9fff]", name) else name
     )
 
 
@@ -105,9 +93,9 @@ def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
     if not roles.features:
         raise _nothing_to_cluster(measures)
     measures.units.clear()
-    _check_long_rows(frame)
+    check_long_rows(frame)
     values = _values(measures, roles.features, chosen=reading.columns is not None)
-    _check_short_rows(frame, values)
+    check_short_rows(frame, values)
     names, notes = _names(measures, roles)
     table = Table(
         values,
@@ -133,9 +121,7 @@ def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]
     if len(column) > MANY_ROWS and not column.blank().any():
         return Texts(column, np.arange(len(column))), []
     names = column.texts()
-    together = "|".join(names)
-    if not together.isprintable() or not unicodedata.is_normalized("NFC", together):
-        names = list(map(_name, names))
+    names = [name if name.isalnum() and name.isascii() else _name(name) for name in names]
     if "" in names:
         names = [name or str(row) for row, name in enumerate(names, 1)]
     told = distinct(names)
@@ -199,33 +185,6 @@ def _nothing_to_cluster(measures: Measures) -> Refusal:
     )
 
 
-def _check_long_rows(frame: Frame) -> None:
-    """Without a header, a row with more cells than most has had one of them split."""
-    if frame.lengths is not None and not frame.headed:
-        filled = ~frame.columns[-1].blank()
-        if 2 * filled.sum() < len(frame) and frame.lengths[filled].min() > np.median(frame.lengths):
-            row = int(filled.argmax())
-            cells = rows_of(frame.columns, slice(row, row + 1))[0]
-            raise too_many_cells(int(frame.lines[row]), cells, len(cells) - 1)
-
-
-def _check_short_rows(frame: Frame, values: Floats) -> None:
-    """Between spaces, nothing shows which cell a short row lacks."""
-    if frame.delimiter == " " and frame.lengths is not None:
-        gaps = np.isnan(values)
-        short = (frame.lengths < len(frame.columns)) & gaps.any(axis=1) & ~gaps.all(axis=1)
-        if short.any():
-            raise Refusal(
-                say(
-                    "Row {line} has {n:cell|cells}, but the table has {usual:column|columns}. "
-                    "Write NA for a missing number, and put quotes round a name with spaces.",
-                    line=frame.lines[short.argmax()],
-                    n=frame.lengths[short.argmax()],
-                    usual=len(frame.columns),
-                )
-            )
-
-
 def _without_bare_total(table: Table, measures: Measures, roles: Roles) -> Table:
     """A sum of all other rows is left out if it has no name, or names the whole."""
     for row in (len(table) - 1, 0):
@@ -245,7 +204,7 @@ def _without_bare_total(table: Table, measures: Measures, roles: Roles) -> Table
     return table
 
 
-_WHOLES = ("", "all", "world", "overall", "全国", "全省", "全市", "全部", "全班")
+_WHOLES = ("", "all", "world", "overall", "全部")
 
 
 def _summaries_note(names: Sequence[str]) -> Text:

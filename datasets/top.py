@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from clustep.core.arrays import Ints
+from clustep.core.errors import Refusal
+from clustep.core.text import say
 from clustep.datasets import headings
 from clustep.datasets.cells import TIME, is_gap, is_number, is_word, quantity
 from clustep.datasets.columns import Grid, rows_of
@@ -17,6 +19,7 @@ class Top:
         self.numeric = _numeric_columns(self.rows)
         self._lines, self._lengths = lines, grid.lengths[lines]
         self._spaced = grid.delimiter == " "
+        self._typical = max(range(len(lines))[-4:], key=self._numbers, default=0)
 
     def start(self, header: bool | None) -> tuple[int, bool]:
         """The first row of data, and whether a header stands above it."""
@@ -33,6 +36,15 @@ class Top:
             return last + (not (last - 1 in above and self._is_spoilt_data(last))), True
         if numbered or header or self._is_short_numbered_header(first):
             return first + 1, True
+        if _stands_apart(rows[first], rows[first + 1 :], numeric):
+            raise Refusal(
+                say(
+                    "Row {line} could head the columns or be data: {cells}. "
+                    "Give --header or --no-header.",
+                    line=self._lines[first] + 1,
+                    cells=list(filter(None, rows[first])),
+                )
+            )
         while first and self._is_empty_data(first - 1):
             first -= 1
         return first, False
@@ -47,13 +59,14 @@ class Top:
         return i + 1 < len(self.rows) and bool(self._lengths[i] + 1 == self._lengths[i + 1])
 
     def _is_heading(self, i: int) -> bool:
-        row, last = self.rows[i], self.rows[-1]
+        row, below = self.rows[i], self.rows[i + 1 : i + 9]
         if self._is_one_short(i) and (self._lengths[i] > 1 or self._spaced):
             row = ["", *row]
         # 100米 heads a column whose cells carry no such unit.
         headed = any(all(is_word(above[j]) for j in self.numeric) for above in self.rows[:i])
         words = [
-            is_word(row[j]) or (not headed and _unit(row[j]) not in ("", _unit(last[j])))
+            is_word(row[j])
+            or (not headed and _unit(row[j]) not in {"", *(_unit(each[j]) for each in below)})
             for j in self.numeric
         ]
         numbers = sum(is_number(row[j]) and not word for j, word in zip(self.numeric, words))
@@ -63,15 +76,16 @@ class Top:
     def _is_detail(self, i: int) -> bool:
         """Whether a row with a number, such as "Year, 2024", belongs with the titles."""
         row, filled = self.rows[i], self._filled
-        if row[0].startswith("#") and filled(i) != filled(-1):
+        typical = self._typical
+        if row[0].startswith("#") and filled(i) != filled(typical):
             return True
-        if self._spaced and sum(map(is_word, row)) > sum(map(is_word, self.rows[-1])) + 3:
+        if self._spaced and sum(map(is_word, row)) > sum(map(is_word, self.rows[typical])) + 3:
             return True
         later = range(i + 1, min(i + 12, len(self.rows) - 1))
         header = next(filter(self._is_heading, later), None)
         if header is None:
             count = filled(i) == 1 and row[0] == str(len(self.rows) - 1)  # As PHYLIP begins.
-            return count and is_word(self.rows[-1][0])
+            return count and is_word(self.rows[typical][0])
         apart = self._lines[header] - self._lines[i] > header - i
         alone = (
             self._numbers(i) == 1 and filled(i) <= 2 and not any(map(self._is_heading, range(i)))
@@ -120,6 +134,18 @@ def _numeric_columns(rows: Sequence[Sequence[str]]) -> list[int]:
         for j, cells in enumerate(zip(*rows))
         if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
     ]
+
+
+def _stands_apart(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+    """Whether `row` is a word and rising whole numbers, each far from the others in its column."""
+    if len(numeric) < 3 or not is_word(row[0]) or not all(row[j].isdecimal() for j in numeric):
+        return False
+    heads = [int(row[j][:20]) for j in numeric]
+    columns = [[found.value for each in below if (found := quantity(each[j]))] for j in numeric]
+    return heads == sorted(set(heads)) and all(
+        len(values) > 2 and not min(values) / 2 <= head <= max(values) * 2
+        for head, values in zip(heads, columns)
+    )
 
 
 def _unit(cell: str) -> str:

@@ -6,7 +6,7 @@ from clustep.core.arrays import Floats
 from clustep.datasets import headings
 from clustep.datasets.cells import is_word
 from clustep.datasets.columns import rows_of
-from clustep.datasets.layout import Frame
+from clustep.datasets.frame import Frame
 
 _MOST_SEARCHED = 3000  # A longer table comes from a program, and has totals only at its ends.
 

@@ -35,9 +35,9 @@ def test_standard_input(cli, monkeypatch):
 def test_cells_never_act_on_the_terminal(cli, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("\x1b]0;t\x07\nname,\x1b[2Jx\n[bold]A\x1b[31m,1\nB,2\n")
-    out = cli("data", path).out
+    out = cli("data", path, "--encoding", "utf-8").out
     assert "[bold]A" in out
     path.write_text("name,x\nA,1\nB,\x1b]0;t\x07\nC,3\n")
-    refusal = cli("data", path)
-    assert refusal.status == 2
+    refusal = cli("data", path, "--encoding", "utf-8")
+    assert "Row 3" in refusal.err
     assert not {"\x1b", "\x07"} & set(out + refusal.err)

@@ -48,9 +48,11 @@ TWINS = {
     "merged heading": "name,Size,\n,x,y\n" + ROWS,
     "short header": "x,y\n" + ROWS,
     "short header with tabs": ("x,y\n" + ROWS).replace(",", "\t"),
+    "dashes for units": "name,x,y\n,-,-\n" + ROWS,
+    "blocks side by side": "name,x,y,name,x,y\nA,1.5,20,C,3,1400\nB,-2.25,30,,,",
     "total": CLEAN + "Total,2.25,1450\n",
     "total first": "name,x,y\n合 计,2.25,1450\n" + ROWS,
-    "nation first": "name,x,y\n全  国,2.25,1450\n" + ROWS,
+    "nation first": "name,x,y\n全  国,9,9\n" + ROWS,
     "unnamed total": CLEAN + ",2.25,1450\n",
     "subtotal": CLEAN.replace("C,", "小计,-0.75,50\nC,"),
     "statistics": CLEAN + "\n平均值,0.75,483\nmax,3,1400\n",
@@ -60,7 +62,8 @@ TWINS = {
     "| C | 3 | 1400 |\n```",
     "markdown without edges": "name | x | y\n--- | --- | ---\n" + ROWS.replace(",", " | "),
     "sql": "+--+--+--+\n| name | x | y |\n+------+---+\n" + "|A|1.5|20|\n|B|-2.25|30|\n|C|3|1400|",
-    "latex": "name & x & y \\\\ \\hline\nA & 1.5 & 20 \\\\\nB & $-2.25$ & 30 \\\\\nC & 3 & 1400 \\\\",
+    "latex": "name & x & y \\\\ \\hline\nA & 1.5 & 20 \\\\\n"
+    "B & $-2.25$ & 30 \\\\\nC & 3 & 1400 \\\\",
     "R": "      x    y\nA  1.50   20\nB -2.25   30\nC  3.00 1400\n",
     "pandas": "         x     y\nname            \nA     1.50    20\nB    -2.25    30\n"
     "C     3.00  1400\n\n[3 rows x 2 columns]",
@@ -132,6 +135,10 @@ def test_tables_with_other_headers_or_none_give_the_same_numbers(read, text):
 def test_chinese_in_each_encoding(read, encoding):
     table = read("姓名,身高（cm）,体重（kg）\n张三,170,60\n李四,180,75\n".encode(encoding))
     assert (list(table.names), table.columns) == (["张三", "李四"], ("身高（cm）", "体重（kg）"))
+
+
+def test_spaced_out_chinese_names_are_closed_up(read):
+    assert read("地区,x\n北  京,1\n天\u3000津,2\n内蒙古,4").names == ["北京", "天津", "内蒙古"]
 
 
 def test_western_and_given_encodings(read, refused):
@@ -229,6 +236,8 @@ def test_the_header_option_overrides_the_guess(read):
         ("x y z\n1 2 3\n40 5\n6 70 8\n9 1 20", ["Row 3", "NA"]),
         ('name,x\nA,1\n"B,2\nC,3\nD,4', ["Row 3", "quotation"]),
         ("x,y\n1,\n2,\n3,4", ["2 of the 3", "--missing"]),
+        ("who,100,400,1500\nA,11,48,268\nB,10,47,273\nC,11,49,263", ["Row 1", "--header"]),
+        (",100米,1500米,跳远\n", ["one row"]),
         ("name,x,y\n", ["No column of numbers"]),
         ("just some words", ["No column of numbers"]),
         (" \n", ["empty"]),

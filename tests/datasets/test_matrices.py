@@ -8,6 +8,7 @@ LOWER = ",a,b,c,d\na,0\nb,2,0\nc,6,5,0\nd,10,9,4,0"
 NAMED = {
     "square": FULL,
     "titled": "Distances (km)\n" + FULL.replace(",a,b", "city,a,b"),
+    "with remarks": FULL.replace(",d\n", ",d,note\n").replace(",10\n", ",10,checked\n"),
     "short header": FULL[1:],
     "spaces": FULL.replace(",", " "),
     "names above only": "a,b,c,d\n0,2,6,10\n2,0,5,9\n6,5,0,4\n10,9,4,0",
@@ -120,6 +121,7 @@ def test_columns_choose_objects_and_a_sample_stays_a_matrix(read):
         (LOWER.replace("d,10,9", "d,10,-9"), "negative"),
         (LOWER.replace("d,10,9", "d,10,9O"), "9O"),
         (FULL.replace(",0", ",7"), "--as"),
+        (FULL.rpartition("\n")[0], "d has only a row or only a column"),
     ],
 )
 def test_a_spoilt_matrix_is_refused_with_its_cells(refused, text, words):

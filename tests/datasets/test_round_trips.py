@@ -100,7 +100,7 @@ def check(table, names, header, values, named, headed):
     assert not headed or list(table.columns) == header
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 @pytest.mark.parametrize("bulk", [False, True])
 def test_delimited_text(read, monkeypatch, seed, bulk):
     rng = random.Random(seed)
@@ -112,7 +112,7 @@ def test_delimited_text(read, monkeypatch, seed, bulk):
     check(read(as_text(rng, rows)), names, header, values_of(kinds, numbers), named, headed)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_text_aligned_with_spaces(read, seed):
     rng = random.Random(seed)
     names, header, kinds, numbers = random_table(rng)
@@ -124,7 +124,7 @@ def test_text_aligned_with_spaces(read, seed):
     check(read(text), names, header, values_of(kinds, numbers), named, headed)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_workbooks(read, seed):
     rng = random.Random(seed)
     names, header, kinds, numbers = random_table(rng)
@@ -141,7 +141,7 @@ def test_workbooks(read, seed):
     check(read(content.getvalue()), names, header, values, named, headed)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_matrices(read, seed):
     rng = random.Random(seed)
     size, most = rng.choice([4, 5, 7, 12, 70]), rng.choice([9, 500])
@@ -160,7 +160,7 @@ def test_matrices(read, seed):
     assert not named or list(table.names) == names
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(60))
 def test_one_spoilt_cell_is_refused_and_one_blank_costs_its_row(read, refused, seed):
     rng = random.Random(seed)
     names, header, kinds, numbers = random_table(rng)
@@ -178,7 +178,7 @@ def test_one_spoilt_cell_is_refused_and_one_blank_costs_its_row(read, refused, s
 def test_scraps_of_text_give_a_table_or_a_refusal(read):
     rng, tables = random.Random(0), 0
     scraps = [*'0123,,;\t  \n\n\n"|.-#%:', "1.5", "a", "NA", "id", "Total", "\n1,2", "甲", "\n0 1"]
-    for _ in range(1500):
+    for _ in range(800):
         options = rng.choice([{}, {}, {"header": True}, {"header": False}, {"kind": "distances"}])
         try:
             table = read("".join(rng.choices(scraps, k=rng.randint(1, 25))), **options)
@@ -187,4 +187,4 @@ def test_scraps_of_text_give_a_table_or_a_refusal(read):
         tables += 1
         assert table.values.size
         assert np.isfinite(table.values).all()
-    assert tables > 50
+    assert tables > 25

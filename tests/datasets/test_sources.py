@@ -45,12 +45,13 @@ def test_the_first_sheet_with_a_table_is_read_unless_one_is_named(read, refused,
 
 
 def test_a_workbooks_kinds_of_cell(read):
+    day, time = datetime.date(2024, 1, 5), datetime.time
     rows = [
         ["学号", "day", "run", "long", "typed", "stored"],
-        [20240001, datetime.date(2024, 1, 5), datetime.time(0, 3, 42, 200000), "25:00:00", "1,5", 1.234],
-        [20240002, datetime.date(2024, 1, 6), datetime.time(1, 2, 3), datetime.timedelta(2), "2", 5],
-        [20240003, datetime.date(2024, 1, 7), "#DIV/0!", "1:00", "3", 6],
-    ]  # fmt: skip
+        [20240001, day, time(0, 3, 42, 200000), "25:00:00", "1,5", 1.234],
+        [20240002, day, time(1, 2, 3), datetime.timedelta(2), "2", 5],
+        [20240003, day, "#DIV/0!", "1:00", "3", 6],
+    ]
     table = read(workbook(one=rows))
     assert table.names == ["20240001", "20240002"]
     assert table.values.tolist() == [[222.2, 90000, 1.5, 1.234], [3723, 172800, 2, 5]]

@@ -1,0 +1,140 @@
+"""A frame: the columns of a table under their headings, before they have roles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clustep.core.arrays import Floats, Ints
+from clustep.core.errors import Refusal
+from clustep.core.text import Text, say
+from clustep.datasets.columns import Column, TextColumn, rows_of, span
+from clustep.datasets.headings import MAYBE_IDS, heads_names
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Columns of equal length under their headings, which are "" where there are none."""
+
+    headings: Sequence[str]
+    columns: Sequence[Column]
+    lines: Ints
+    """The number that each row has in its file."""
+    notes: Sequence[Text] = ()
+    delimiter: str = ""
+    lengths: Ints | None = None
+    """In a text file, how many cells each row had."""
+    categories: frozenset[int] = frozenset()
+    """The columns that their source declares to be no measures."""
+    index: bool = False
+    """Whether the source declares that the first column names the rows."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def headed(self) -> bool:
+        return any(self.headings)
+
+
+class NoNumbers(Refusal):
+    """Nothing here can be clustered, though another sheet may hold a table."""
+
+    def __init__(self, text: Text = "") -> None:
+        usual = say(
+            "No column of numbers was found. If the cells were split wrongly, "
+            "give --delimiter or --encoding."
+        )
+        super().__init__(text or usual)
+
+
+def too_many_cells(line: int, row: list[str], usual: int) -> Refusal:
+    return Refusal(
+        say(
+            "Row {line} has {n} cells, but the table has {usual:column|columns}: {cells}. "
+            "Put quotes round a name or number that holds the delimiter, "
+            "or give --delimiter, --decimal or --no-header.",
+            line=line,
+            n=max(j for j, cell in enumerate(row, 1) if cell),
+            usual=usual,
+            cells=[shortened(cell) for cell in row if cell],
+        )
+    )
+
+
+def shortened(cell: str, most: int = 40) -> str:
+    return cell if len(cell) <= most else f"{cell[: most - 1]}…"
+
+
+def frame_rows(frame: Frame, rows: Ints) -> Frame:
+    return replace(
+        frame,
+        columns=[column[span(rows)] for column in frame.columns],
+        lines=frame.lines[rows],
+        lengths=None if frame.lengths is None else frame.lengths[rows],
+    )
+
+
+def without_empty_columns(frame: Frame) -> Frame:
+    kept = [
+        j
+        for j, column in enumerate(frame.columns)
+        if frame.headings[j] or column.cell(0) or not column.blank().all()
+    ]
+    if not kept:
+        raise NoNumbers
+    return replace(
+        frame,
+        headings=[frame.headings[j] for j in kept],
+        columns=[frame.columns[j] for j in kept],
+        categories=frozenset(k for k, j in enumerate(kept) if j in frame.categories),
+    )
+
+
+def check_long_rows(frame: Frame) -> None:
+    """Without a header, a row with more cells than most has had one of them split."""
+    if frame.lengths is not None and not frame.headed:
+        filled = ~frame.columns[-1].blank()
+        if 0 < 2 * filled.sum() < len(frame) and frame.lengths[filled].min() > np.median(
+            frame.lengths
+        ):
+            row = int(filled.argmax())
+            cells = rows_of(frame.columns, slice(row, row + 1))[0]
+            raise too_many_cells(int(frame.lines[row]), cells, len(cells) - 1)
+
+
+def check_short_rows(frame: Frame, values: Floats) -> None:
+    """Between spaces, nothing shows which cell a short row lacks."""
+    if frame.delimiter == " " and frame.lengths is not None:
+        gaps = np.isnan(values)
+        short = (frame.lengths < len(frame.columns)) & gaps.any(axis=1) & ~gaps.all(axis=1)
+        if short.any():
+            raise Refusal(
+                say(
+                    "Row {line} has {n:cell|cells}, but the table has {usual:column|columns}. "
+                    "Write NA for a missing number, and put quotes round a name with spaces.",
+                    line=frame.lines[short.argmax()],
+                    n=frame.lengths[short.argmax()],
+                    usual=len(frame.columns),
+                )
+            )
+
+
+def unfolded(frame: Frame) -> Frame:
+    """A table that was printed in blocks side by side, each with its own names, as one block."""
+    heads, first = list(frame.headings), frame.headings[0]
+    blocks = heads.count(first)
+    width = len(heads) // blocks
+    if blocks < 2 or width < 2 or heads != heads[:width] * blocks:
+        return frame
+    if not heads_names(first) and first not in MAYBE_IDS:
+        return frame
+    stacked = [
+        TextColumn([cell for column in frame.columns[j::width] for cell in column.texts()])
+        for j in range(width)
+    ]
+    note = say("The {n} blocks that stand side by side are read as one table.", n=blocks)
+    whole = Frame(
+        heads[:width], stacked, np.tile(frame.lines, blocks), [*frame.notes, note], frame.delimiter
+    )
+    return frame_rows(whole, np.flatnonzero(~np.all([each.blank() for each in stacked], axis=0)))
