@@ -1,6 +1,5 @@
 """Who is near whom: by a k-d tree under a norm, and else by blocks of pairwise distances."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,14 +7,13 @@ import numpy as np
 
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.metric import Metric
-from clustep.core.progress import progress
+from clustep.core.pairs import BLOCK, blocks, finite
 from clustep.core.ties import replaying, smallest
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
     from scipy.spatial import cKDTree
 
-BLOCK = 250_000  # Distances worked out at once: few enough to stay in the processor's cache.
 MOST_TREE_COLUMNS = 12
 MOST_TREE_CROWD = 250
 MOST_LINKS = 8_000_000
@@ -43,7 +41,7 @@ class Neighbours:
         tied, waiting, width = np.zeros(len(places), bool), np.arange(len(places)), k + 1
         while len(waiting):  # Look wider until every row that ties for the last place is seen.
             width, unsure = min(width, size), []
-            for part in _blocks(len(waiting), width):
+            for part in blocks(len(waiting), width):
                 at = waiting[part]
                 far, near = self._closest(places[at], width)
                 rank = np.cumsum(np.diff(far, prepend=far[:, :1]) > self.metric.tolerance, axis=1)
@@ -57,8 +55,10 @@ class Neighbours:
     def kth_distances(self, places: Floats, k: int) -> Floats:
         """The distance from each place to its k-th nearest row."""
         first, copies = distinct(places)  # A tree cannot split equal rows, so ask once for all.
-        parts = [self._closest(places[first[part]], k)[0][:, -1] for part in _blocks(len(first), k)]
-        return np.concatenate(parts)[copies]
+        found = np.empty(len(first))
+        for part in blocks(len(first), k):
+            found[part] = self._closest(places[first[part]], k)[0][:, -1]
+        return found[copies]
 
     def around(self, place: Floats, radius: float) -> Ints:
         """The rows within `radius` of one place, in order."""
@@ -71,7 +71,7 @@ class Neighbours:
             bound = limit * (1 + 1e-9) or np.inf  # The tree's own bound leaves out its edge.
             gaps = self._tree.query(places, p=self._p, distance_upper_bound=bound)[0]
             return np.asarray(gaps <= limit)
-        for part in _blocks(len(places), len(self.points)):
+        for part in blocks(len(places), len(self.points)):
             found[part] = self._inside(places[part], limit).any(axis=1)
         return found
 
@@ -82,13 +82,13 @@ class Neighbours:
         if self._suits_tree(places) and (crowd := self._crowd(places, limit)) < size / 30:
             from scipy.spatial import cKDTree
 
-            for part in _blocks(len(places), int(crowd) + 1):
+            for part in blocks(len(places), int(crowd) + 1):
                 near = cKDTree(places[part]).sparse_distance_matrix(
                     self._tree, limit, self._p, output_type="ndarray"
                 )
                 np.add.at(sums[part], near["i"], values[near["j"]])
             return sums
-        for part in _blocks(len(places), size):
+        for part in blocks(len(places), size):
             sums[part] = self._inside(places[part], limit) @ values
         return sums
 
@@ -107,7 +107,7 @@ class Neighbours:
         else:
             cells = [
                 np.flatnonzero(self._inside(self.points[part], limit)) + part.start * size
-                for part in _blocks(size, size)
+                for part in blocks(size, size)
             ]
             a, b = np.divmod(np.concatenate(cells), size)
             a, b = a[a != b], b[a != b]
@@ -122,7 +122,7 @@ class Neighbours:
             inside = squares <= limit * limit + error
             if np.count_nonzero(inside) == np.count_nonzero(squares < limit * limit - error):
                 return inside
-        return self.metric(places, self.points) <= limit
+        return finite(self.metric(places, self.points), self.metric) <= limit
 
     def _closest(self, places: Floats, count: int) -> tuple[Floats, Ints]:
         """Distances in order, and their rows, with ties left as they fall."""
@@ -130,7 +130,7 @@ class Neighbours:
             found = self._tree.query(places, count, p=self._p)
             return np.reshape(found[0], (-1, count)), np.reshape(found[1], (-1, count))
         distances, rows = np.empty((len(places), count)), np.empty((len(places), count), np.intp)
-        for part in _blocks(len(places), len(self.points)):
+        for part in blocks(len(places), len(self.points)):
             far, near = self._unordered(places[part], count)
             order = far.argsort(axis=1)
             distances[part], rows[part] = (np.take_along_axis(x, order, 1) for x in (far, near))
@@ -143,7 +143,7 @@ class Neighbours:
             if len(cells := np.flatnonzero(squares <= last + 2 * error)) == len(places) * count:
                 near = cells.reshape(-1, count) % len(self.points)
                 return np.linalg.norm(self.points[near] - places[:, None], axis=2), near
-        block = self.metric(places, self.points)
+        block = finite(self.metric(places, self.points), self.metric)
         near = np.argpartition(block, count - 1, axis=1)[:, :count]
         return np.take_along_axis(block, near, 1), near
 
@@ -212,11 +212,3 @@ def distinct(points: Floats | Ints) -> tuple[Ints, Ints]:
     leader[order] = order[fresh][fresh.cumsum() - 1]
     leads = leader == rows
     return rows[leads], (leads.cumsum() - 1)[leader]
-
-
-def _blocks(count: int, width: int) -> Iterator[slice]:
-    """Slices of `count` rows of `width` numbers each, about a block at a time."""
-    step = max(1, BLOCK // max(1, width))
-    for start in range(0, count, step):
-        progress(start if count > step else None, count)
-        yield slice(start, start + step)

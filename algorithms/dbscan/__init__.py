@@ -27,7 +27,7 @@ def dbscan(
     1. Choose the radius ε and MinPts
     2. A point with MinPts within ε is core
     3. Start a cluster at a free core point
-    4. Add all within ε of the frontier; new core points are the next frontier
+    4. Add the frontier's neighbours; core ones are the next frontier
     5. When no core point is free, the rest is noise
     """
     density = yield from choose_radius(data, metric, eps, min_points)

@@ -20,7 +20,9 @@ from clustep.plugins import (
     Sheet,
     Step,
     Text,
+    joined,
     later,
+    number,
     say,
     sentences,
 )
@@ -74,9 +76,12 @@ def count_line(density: Density, row: int) -> Text:
 def radius_line(density: Density, a: int, b: int) -> Text:
     """A distance worked out, and set against ε."""
     data, metric = density.data, density.metric
-    within = metric.between(data.points[a], data.points[b]) <= density.eps + metric.tolerance
-    line = distance_line(data, metric, a, b)
-    return say("{a} {sign} {b}", a=line, sign="≤" if within else ">", b=density.eps)
+    gap, line = metric.between(data.points[a], data.points[b]), distance_line(data, metric, a, b)
+    if gap <= density.eps + metric.tolerance:
+        return joined(" ≤ ", [line, density.eps])
+    if number(gap) == number(density.eps):  # Rounding would hide why it is out.
+        return joined("", [line, f" ({gap:.12g} > {density.eps:.12g})"])
+    return joined(" > ", [line, density.eps])
 
 
 def neighbourhoods(density: Density, focus: int, reached: int) -> Sheet:

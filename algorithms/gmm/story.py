@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from clustep.algorithms.gmm.fitting import MOST_TERMS, Fitting, gaussians
 from clustep.algorithms.gmm.mixture import Mixture, Sample
 from clustep.algorithms.gmm.sharing import Sharing
@@ -52,7 +54,13 @@ class Story:
             "agree in some direction. The log-likelihood then says little about the fit.",
             j=[j + 1 for j in flat],
         )
-        return replace(step, notes=[warning]) if flat else step
+        idle = np.flatnonzero(np.bincount(shares.argmax(axis=0), minlength=len(shares)) == 0)
+        empty = say(
+            "Gaussian {j} has the largest share of no point, so its cluster is empty. "
+            "Try another start, or a smaller k.",
+            j=(idle + 1).tolist(),
+        )
+        return replace(step, notes=[warning] * bool(flat) + [empty] * bool(len(idle)))
 
 
 def _working(

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clustep.plugins import Floats, Ints, Metric, Nearest, Neighbours, Table, distinct, smallest
+from clustep.plugins import (
+    Floats,
+    Ints,
+    Metric,
+    Nearest,
+    Neighbours,
+    Table,
+    by_earliest_row,
+    distinct,
+    smallest,
+    spanning_tree,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -82,21 +93,18 @@ class Graph:
 
     def grouped_pieces(self, k: int) -> Ints:
         """Each node's group, once the closest pieces are joined until k groups are left."""
-        points, count = self.data.points[self.rows], self.piece_count
-        order, gaps, away = [0], [], np.full(count, np.inf)
-        outside = np.arange(len(self))
-        while len(order) < count:  # Prim's order, in which each group is an unbroken run.
-            added = self.pieces[outside] == order[-1]
-            search, outside = Neighbours(points[outside[added]], self.metric), outside[~added]
-            np.minimum.at(away, self.pieces[outside], search.kth_distances(points[outside], 1))
-            order.append(smallest(away, self.metric.tolerance).chosen)
-            gaps.append(away[order[-1]])
-            away[order[-1]] = np.inf
-        left, cuts = -np.array(gaps), np.zeros(count, np.intp)
-        for _ in range(k - 1):  # Of equal gaps the last is cut, so that earlier pieces join.
-            widest = len(left) - 1 - smallest(left[::-1], self.metric.tolerance).chosen
-            left[widest], cuts[widest + 1] = np.inf, 1
-        return np.asarray(cuts.cumsum()[np.argsort(order)][self.pieces])
+        from scipy.cluster.hierarchy import DisjointSet
+
+        ends, lengths = spanning_tree(self.data.points[self.rows], self.metric)
+        first, second = np.sort(self.pieces[ends]).T
+        edges = np.lexsort([second, first])
+        edges = edges[first[edges] != second[edges]]
+        gaps, groups = lengths[edges], DisjointSet(range(self.piece_count))
+        while groups.n_subsets > k:
+            closest = smallest(gaps, self.metric.tolerance).chosen
+            groups.merge(int(first[edges[closest]]), int(second[edges[closest]]))
+            gaps[closest] = np.inf
+        return by_earliest_row(np.array([groups[piece] for piece in groups])[self.pieces])
 
 
 def neighbour_graph(data: Table, metric: Metric, count: int | None, sigma: float | None) -> Graph:
@@ -107,7 +115,7 @@ def neighbour_graph(data: Table, metric: Metric, count: int | None, sigma: float
     size = len(rows)
     near = _nearest_others(data.points[rows], metric, min(count or _usual_count(size), size - 1))
     widths = np.full(size, sigma) if sigma else _own_widths(near.distances, metric.tolerance)
-    a, b = np.arange(size).repeat(near.rows.shape[1]), near.rows.ravel()
+    a, b = np.array([np.arange(size).repeat(near.rows.shape[1]), near.rows.ravel()], np.int32)
     weights = kernel(near, widths).ravel()
     kept = weights >= WEAKEST
     one_way = csr_array((weights[kept], (a[kept], b[kept])), shape=(size, size))

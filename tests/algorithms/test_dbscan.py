@@ -70,6 +70,11 @@ def test_the_radius_includes_its_edge_despite_rounding(run_of):
     assert run.labels.tolist() == [0] * 5
 
 
+def test_a_near_miss_shows_enough_digits(run_of):
+    run = run_of("dbscan", [0, 1.00001], eps=1, min_points=2)
+    assert str(run.working(1)[0]).endswith("= 1 (1.00001 > 1)")
+
+
 def test_a_shared_border_point_is_a_tie(run_of):
     run = run_of("dbscan", SHARED_BORDER, eps=1, min_points=4)
     assert run.labels.tolist() == [0, 0, 0, 0, 1, 1, 1]

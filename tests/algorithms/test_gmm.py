@@ -64,6 +64,12 @@ def test_a_gaussian_on_one_point_is_held_open_by_the_ridge(run_of):
     assert "Only the ridge keeps Gaussian 2" in str(run.notes[-1])
 
 
+def test_a_gaussian_that_wins_no_point_is_noted(run_of):
+    run = run_of("gmm", [0, 1, 2, 9], start="1,2,3", variance=1e6)
+    assert run.result.count < 3
+    assert "so its cluster is empty" in str(run.notes[-1])
+
+
 def test_densities_too_small_to_store_still_share_out(run_of):
     run = run_of("gmm", [0, 1, 1000, 1001], start="1,3", variance=1e-6)
     assert run.labels.tolist() == [0, 0, 1, 1]

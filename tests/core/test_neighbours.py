@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clustep.core import neighbours
+from clustep.core import neighbours, pairs
 from clustep.core.neighbours import Neighbours, distinct
 from clustep.core.table import Table
 from clustep.core.ties import breaking_ties
@@ -12,7 +12,8 @@ from clustep.core.ties import breaking_ties
 @pytest.fixture(params=["euclidean", "manhattan", "chebyshev", "sqeuclidean"])
 def grid(request, registry, monkeypatch):
     """Tenths on a grid, full of ties and copies, and their distances worked out exactly."""
-    monkeypatch.setattr(neighbours, "BLOCK", 2000)
+    for module in (neighbours, pairs):
+        monkeypatch.setattr(module, "BLOCK", 2000)
     whole = np.random.default_rng(1).integers(0, 25, (400, 2)).astype(float)
     table = Table(whole / 10)
     metric = registry.metric(request.param).fitted(table)
