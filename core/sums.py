@@ -56,4 +56,4 @@ class RunningSums:
 def _by_cluster(values: Floats, owners: Ints, count: int) -> Floats:
     if count <= 2 * values.shape[1]:  # One product then beats a pass for each column.
         return np.asarray((owners == np.arange(count)[:, None]).astype(np.float64) @ values)
-    return np.array([np.bincount(owners, column, count) for column in values.T]).T
+    return np.array([np.bincount(owners, column, count) for column in values.T], np.float64).T

@@ -52,7 +52,7 @@ class Assignment:
 
     @property
     def first(self) -> bool:
-        return self.changed.old[:1].tolist() == [UNASSIGNED]
+        return UNASSIGNED in self.changed.old[:1].tolist()
 
     def _centre(self, j: int) -> str:
         return self.data.names[self.medoids[j]] if self.medoids else f"μ{j + 1}"

@@ -5,35 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustep.algorithms.som.lattice import Lattice, unit_name
+from clustep.algorithms.som.ridges import between_ridges
 from clustep.algorithms.som.training import BLOCK
 from clustep.plugins import (
     Assign,
     Cell,
     Centres,
-    Change,
     Floats,
-    Forest,
     Grid,
     Ints,
     Lines,
-    Mark,
     Metric,
     Sheet,
     Spots,
     Step,
     Table,
     Text,
-    by_earliest_row,
     joined,
     later,
     nearest,
     say,
     sentences,
-    spanning_tree,
 )
 
 FEW_UNITS = 9  # So coarse a lattice has no ridges, and each of its units is a cluster.
-RIDGE = 2  # A link this many times the median crosses a ridge.
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,32 +60,42 @@ class Map:
             marks=self.lattice.marks(self.units),
             stage=say("map"),
             working=later(self._highest),
-            sheet=later(self._sheet, None),
+            sheet=later(self._sheet, [None] * len(self.units)),
             charts=later(self._charts),
         )
 
     def grouped(self, k: int | None) -> Step:
         live = np.flatnonzero(self.hits)
-        changes: list[Change] = []
-        links: list[Mark] = []
-        working: list[Text] = []
         if (k is None and len(self.units) <= FEW_UNITS) or (k or 1) >= len(live):
-            text: Text = say("Each unit that wins a row is a cluster.")
-            members, groups = live, by_earliest_row(live)
-            changes.append(Centres(self.units[live]))
-        else:
-            members = live[self.hits[live] > self.hits[live].mean() / 2]
-            members = members if len(members) >= max(2, k or 0) else live
-            pairs, lengths = spanning_tree(self.units[members], self.metric)
-            pairs, lengths = pairs[lengths.argsort(kind="stable")], np.sort(lengths)
-            kept, text, working = self._cut(lengths, k)
-            groups = Forest(len(members)).merge(pairs, lengths).tree().labels(kept)
-            ends = self.units[members[pairs[:kept]]]
-            links = [Lines(ends[:, 0], ends[:, 1], groups[pairs[:kept, 0]])] if kept else []
-        # A unit with few rows or none goes with the nearest that has enough.
-        distances = self.metric(self.units, self.units[members])
-        of_unit = groups[nearest(distances, self.metric.tolerance)]
-        of_unit[members] = groups
+            return self._each_alone(live, k)
+        busy = live[self.hits[live] > self.hits[live].mean() / 2]
+        busy = busy if len(busy) >= max(2, k or 0) else live
+        # A unit with few rows or none goes with the nearest busy one.
+        leaders = nearest(self.metric(self.units, self.units[busy]), self.metric.tolerance)
+        leaders[busy] = np.arange(len(busy))
+        rows = np.bincount(leaders[self.winners], minlength=len(busy))
+        groups, links, text, working = between_ridges(self.metric, self.units[busy], rows, k)
+        ends = self.units[busy[links]]
+        meaning = say(
+            "A busy unit wins more than {n} rows: half the mean of the units that win any.",
+            n=self.hits[live].mean() / 2,
+        )
+        return Step(
+            6,
+            sentences(text, say("Each row goes with its winning unit.")),
+            [Assign(groups[leaders[self.winners]])],
+            marks=[
+                *self.lattice.marks(self.units, faint=True)[:-1],
+                *([Lines(ends[:, 0], ends[:, 1], groups[links[:, 0]])] if len(links) else []),
+                Spots(self.units[busy], groups),
+            ],
+            stage=say("map"),
+            working=[meaning, *working] if len(busy) < len(live) else working,
+            sheet=later(self._sheet, groups[leaders].tolist()),
+            charts=later(self._charts),
+        )
+
+    def _each_alone(self, live: Ints, k: int | None) -> Step:
         short = say(
             "Only {n:unit wins|units win} any rows, so there are fewer than {k} clusters. "
             "Try a larger --lattice.",
@@ -98,47 +103,20 @@ class Map:
             k=k,
         )
         notes = [short] if k and k > len(live) else []
+        labels = np.searchsorted(live, np.arange(len(self.units)))
         return Step(
             6,
-            sentences(text, say("Each row goes with its winning unit."), *notes),
-            [Assign(of_unit[self.winners]), *changes],
-            marks=[
-                *self.lattice.marks(self.units, faint=True)[:-1],
-                *links,
-                Spots(self.units[members], groups),
-            ],
+            sentences(say("Each unit that wins a row is a cluster."), *notes),
+            [Assign(labels[self.winners]), Centres(self.units[live])],
+            marks=self.lattice.marks(self.units, faint=True),
             stage=say("map"),
             notes=notes,
-            working=working or later(self._rows_won, live),
-            sheet=later(self._sheet, of_unit),
+            working=later(self._rows_won, live),
+            sheet=later(
+                self._sheet, [int(j) if hit else None for j, hit in zip(labels, self.hits)]
+            ),
             charts=later(self._charts),
         )
-
-    def _cut(self, lengths: Floats, k: int | None) -> tuple[int, Text, list[Text]]:
-        """How many of the links, shortest first, are kept, and why."""
-        working: list[Text] = [
-            say("A busy unit wins over half as many rows as the mean of the units that win any."),
-            say("links, longest first: {lengths}", lengths=joined(", ", lengths[::-1], 12)),
-        ]
-        if k is not None:
-            text = say(
-                "Link the busy units, nearest first, until {k:group is|groups are} left.", k=k
-            )
-            return len(lengths) + 1 - k, text, working
-        usual = float(np.median(lengths))
-        kept = int(np.count_nonzero(lengths <= RIDGE * usual + self.metric.tolerance))
-        text = say(
-            "Link the busy units, nearest first, but not across a ridge: "
-            "that leaves {n:group|groups}.",
-            n=len(lengths) + 1 - kept,
-        )
-        ridge = say(
-            "a ridge is longer than {times} × the median link = {times} × {usual} = {limit}",
-            times=RIDGE,
-            usual=usual,
-            limit=RIDGE * usual,
-        )
-        return kept, text, [*working, ridge]
 
     def _rows_won(self, live: Ints) -> list[Text]:
         return [
@@ -168,11 +146,11 @@ class Map:
         hits = Grid(say("Rows won by each unit"), self.hits.reshape(self.lattice.shape))
         return [self.lattice.u_matrix(self.units), hits]
 
-    def _sheet(self, groups: Ints | None) -> Sheet:
+    def _sheet(self, groups: list[int | None]) -> Sheet:
         heights = self.lattice.u_matrix(self.units).values.ravel()
         rows = [
             [
-                Cell(unit_name(unit), cluster=None if groups is None else int(groups[unit])),
+                Cell(unit_name(unit), cluster=groups[unit]),
                 heights[unit],
                 self.hits[unit],
                 *weights,

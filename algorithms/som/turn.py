@@ -96,7 +96,7 @@ class Turn:
             stage=self.stage,
             working=later(lambda: [self._rule(), *self.moves()]),
             sheet=Sheet(say("The units' new weights"), header, rows),
-            charts=[self._on_lattice(say("Neighbourhood h"), strengths)],
+            charts=[self._on_lattice(say("Neighbourhood h"), strengths.round(2))],
             questions=later(self._where_to),
         )
 

@@ -74,6 +74,12 @@ def test_k_sets_the_number_of_clusters(run_of, data, k):
     assert run_of("som", data, k=k).result.count == k
 
 
+@pytest.mark.parametrize("data", ["unequal", "outliers", "penguins"])
+def test_k_parts_groups_and_not_strays(run_of, data):
+    run = run_of("som", data, k=3, scale="zscore" if data == "penguins" else "none")
+    assert adjusted_rand_score(run.setup.data.reference, run.labels) > 0.75
+
+
 def test_fewer_clusters_than_k_are_explained(run_of):
     run = run_of("som", [0, 1, 2], k=2, weights="1;50", radius=0)
     assert run.result.count == 1

@@ -1,0 +1,70 @@
+"""Groups of units: link them by their shortest links, then cut the links that cross ridges."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from clustep.plugins import Bools, Floats, Forest, Ints, Metric, Text, joined, say, spanning_tree
+
+RIDGE = 2  # A link this many times the median crosses a ridge.
+LEAST_SHARE = 1 / 20  # of the rows; fewer are strays, not a cluster
+
+
+class Groups(NamedTuple):
+    labels: Ints
+    links: Ints
+    text: Text
+    working: list[Text]
+
+
+def between_ridges(metric: Metric, units: Floats, rows: Ints, k: int | None) -> Groups:
+    """k groups of `units`, which stand for `rows` rows each, or as many as the ridges make."""
+    pairs, lengths = spanning_tree(units, metric)
+    longest = np.argsort(-lengths, kind="stable")
+    usual = float(np.median(lengths))
+    ridges = longest[lengths[longest] > RIDGE * usual + metric.tolerance]
+    kept = np.ones(len(pairs), dtype=bool)
+
+    def cut(links: Ints, least: int) -> None:
+        """Cut these in turn until there are k groups, sparing any that leaves too few rows."""
+        for link in links[kept[links]]:
+            if np.count_nonzero(~kept) + 1 != k:
+                kept[link] = False
+                labels = _pieces(pairs, kept)
+                kept[link] = np.bincount(labels, rows)[labels[pairs[link]]].min() < least
+
+    cut(ridges, least := math.ceil(rows.sum() * LEAST_SHARE))
+    working: list[Text] = [
+        say("links, longest first: {lengths}", lengths=joined(", ", lengths[longest], 12)),
+        say(
+            "A ridge is longer than {times} × the median link = {times} × {usual} = {limit}, "
+            "with at least {n:row|rows} on each side.",
+            times=RIDGE,
+            usual=usual,
+            limit=RIDGE * usual,
+            n=least,
+        ),
+    ]
+    if k and np.count_nonzero(~kept) + 1 < k:
+        cut(longest, least := math.ceil(rows.sum() / (3 * k)))
+        cut(longest, 0)
+        others = say(
+            "Ridges are too few for k, so other links go too, longest first, "
+            "leaving at least {n:row|rows} on each side where they can.",
+            n=least,
+        )
+        working.append(others)
+    if not kept.all():
+        gone = lengths[longest][~kept[longest]]
+        working.append(say("cut: {lengths}", lengths=joined(", ", gone, 12)))
+    text = say(
+        "Link the busy units, and cut at the ridges: that leaves {n:group|groups}.",
+        n=np.count_nonzero(~kept) + 1,
+    )
+    return Groups(_pieces(pairs, kept), pairs[kept], text, working)
+
+
+def _pieces(pairs: Ints, kept: Bools) -> Ints:
+    tree = Forest(len(pairs) + 1).merge(pairs[kept], np.zeros(kept.sum())).tree()
+    return tree.labels(len(tree))
