@@ -39,10 +39,11 @@ def split_aligned(text: str) -> list[list[str]]:
             spaced=rows[body[0]] == wide[body[0]],
             apart=not all(words[i : body[0]]),
         )
-    if len(above) > 1 and len(words[above[-1]]) == 1 and len(rows[above[-2]]) == width - 1:
-        if lines[above[-2]].startswith(" ") and not lines[above[-1]].startswith(" "):
-            # pandas prints the heading of the names on a line of its own.
-            rows[above[-2]], rows[above[-1]] = words[above[-1]] + rows[above[-2]], []
+    upper, lower = [0, 0, *above][-2:]
+    indented = lines[upper].startswith(" ") and not lines[lower].startswith(" ")
+    if len(above) > 1 and indented and (len(rows[upper]), len(words[lower])) == (width - 1, 1):
+        # pandas prints the heading of the names on a line of its own.
+        rows[upper], rows[lower] = words[lower] + rows[upper], []
     return rows
 
 

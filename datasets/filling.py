@@ -1,5 +1,6 @@
 """The step that fills a table's gaps."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,13 @@ from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
 from clustep.core.marks import Highlight
-from clustep.core.numbers import operand
+from clustep.core.numbers import number, operand
 from clustep.core.step import Step
 from clustep.core.table import Table
-from clustep.core.text import Text, joined, say
+from clustep.core.text import Text, say
 
 MOST_WORKED_COLUMNS = 30
+MOST_TERMS = 12
 _MOST_MARKED = 200
 
 
@@ -54,15 +56,12 @@ def filled(table: Table, by_mean: bool) -> tuple[Table, Step]:
 
 
 def mean_formula(values: Floats) -> Text:
-    terms = [values[0], *map(operand, values[1:])] if len(values) <= 12 else [values.sum()]
-    return say(
-        "({sum}) / {n}" if len(terms) > 1 else "{sum} / {n}",
-        sum=joined(" + ", terms),
-        n=len(values),
-    )
+    if not 1 < len(values) <= MOST_TERMS:
+        return f"{number(values.sum())} / {len(values)}"
+    return f"({' + '.join([number(values[0]), *map(operand, values[1:])])}) / {len(values)}"
 
 
-def _means(table: Table, means: Floats) -> list[Text]:
+def _means(table: Table, means: Floats) -> Sequence[Text]:
     return [
         say(
             "{column}: mean = {formula} = {mean}",

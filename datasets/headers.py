@@ -16,7 +16,7 @@ def header_of(above: list[list[str]], numeric: list[int]) -> tuple[list[list[str
     if all(upper[j] for j in numeric) and _are_units(units, names, upper):
         skipped, names = header_of(titles, numeric)
         return [*skipped, above[-1]], names
-    groups = list(accumulate(upper, lambda last, cell: cell or last))
+    groups = accumulate(upper, _carried)
     repeated = len(set(units)) < len(units)
     # A heading merged over two rows stands in the upper one.
     merged = [
@@ -26,6 +26,11 @@ def header_of(above: list[list[str]], numeric: list[int]) -> tuple[list[list[str
     if merged == names or not (repeated or upper[numeric[0]] or upper[numeric[-1]]):
         return titles, list(names)
     return titles[:-1], merged
+
+
+def _carried(last: str, cell: str) -> str:
+    """A merged cell holds its text in its first column only."""
+    return cell or last
 
 
 def _are_units(units: list[str], names: list[str], upper: list[str]) -> bool:

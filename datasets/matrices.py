@@ -101,7 +101,8 @@ def _of_size(size: int, *choices: Names) -> Names:
 
 def _uneven(square: Floats) -> Bools:
     """The cells below the diagonal that differ from their mirror images."""
-    return np.tril(np.abs(square - square.T) > 1e-9 * np.nanmax(np.abs(square)))
+    differs: Bools = np.abs(square - square.T) > 1e-9 * np.nanmax(np.abs(square))
+    return np.tril(differs)
 
 
 def _kind(square: Floats, labelled: bool, triangle: bool) -> str | None:

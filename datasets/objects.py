@@ -91,7 +91,7 @@ def _column(cells: Any) -> Column:
         raise _not_a_table(cells)
     listed = cells if hasattr(cells, "__array__") else list(cells)
     if not isinstance(listed, list) and np.asarray(listed).dtype.kind in "biuf":
-        if np.ndim(listed) != 1:
+        if np.asarray(listed).ndim != 1:
             raise _not_a_table(cells)
         return NumberColumn(np.array(listed, dtype=float))
     return TextColumn(list(map(_text, listed)))

@@ -15,9 +15,8 @@ from clustep.core.questions import Calculate
 from clustep.core.step import Step
 from clustep.core.table import Table
 from clustep.core.text import Text, joined, say
-from clustep.datasets.filling import MOST_WORKED_COLUMNS, mean_formula
+from clustep.datasets.filling import MOST_TERMS, MOST_WORKED_COLUMNS, mean_formula
 
-_MOST_TERMS = 12
 _MOST_MOVED_CELLS = 5_000_000  # Each finer step holds a copy of the table.
 
 
@@ -110,7 +109,7 @@ class _Scaling:
                 )
             ]
         mean, offsets = self._written(self.shift[j], j), column - self.shift[j]
-        if len(column) <= _MOST_TERMS:
+        if len(column) <= MOST_TERMS:
             terms = [f"({self._offset(value, j)})²" for value in column]
             squares = joined("", ["(", joined(" + ", terms, most=4), ")"])
         else:
@@ -161,7 +160,7 @@ class _Scaling:
         return [[self.after.names[i], *self.after.values[i].tolist()] for i in range(start, stop)]
 
     def _column(self, j: int) -> list[Text]:
-        rows = range(len(self.before))[:_MOST_TERMS]
+        rows = range(len(self.before))[:MOST_TERMS]
         return [*self._measures(j), *(self._formula(row, j) for row in rows)]
 
     def _each_column(self) -> Iterator[Step]:

@@ -46,7 +46,7 @@ def with_rows(table: Table, rows: Ints, *notes: Text) -> Table:
 
 def _taken(items: Sequence[str], rows: Ints) -> Sequence[str]:
     if len(rows) > MANY_ROWS and isinstance(items, Numbered):
-        return Texts(NumberColumn(rows + 1.0), np.arange(len(rows)))
+        return Texts(NumberColumn(rows.astype(np.float64) + 1), np.arange(len(rows)))
     if len(rows) > MANY_ROWS and isinstance(items, Texts):
         return replace(items, rows=items.rows[rows])
     if isinstance(items, Texts):

@@ -30,11 +30,9 @@ def sheets(content: bytes, wanted: str | None) -> Iterator[Grid]:
             _check_unpacked_size(content)
         book = calamine.load_workbook(io.BytesIO(content))
         names = book.sheet_names
-        hidden = calamine.SheetVisibleEnum.Visible.__ne__
-        usual = [
-            each.name for each in sorted(book.sheets_metadata, key=lambda s: hidden(s.visible))
-        ]
-        for name in usual if wanted is None else [_named(wanted, names)]:
+        visible = calamine.SheetVisibleEnum.Visible
+        usual = sorted(book.sheets_metadata, key=lambda each: each.visible != visible)
+        for name in [each.name for each in usual] if wanted is None else [_named(wanted, names)]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             check_shape(sheet.total_height + 1, sheet.total_width + 1)
             rows = sheet.to_python(skip_empty_area=False)
