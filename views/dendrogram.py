@@ -212,7 +212,9 @@ def _label(plot: Plot, bracket: _Bracket) -> None:
     for text in (*named, height):
         size = width_of(text)
         centred = min(max(0, (left + right + 2 - size) // 2), area.width - size)
-        spots = [(centred, y - 1), (right + 1, y), (left - size, y)]
+        spots = [(centred, y - 1)]
+        if inverted or stands_out:
+            spots += [(right + 1, y), (left - size, y)]
         if size < right - left or stands_out:
             spots.insert(bool(stands_out), (centred, y + 1))
         if inverted:

@@ -17,7 +17,8 @@ from clustep.core.ties import break_tie, replaying
 def all_distances(points: Floats, metric: Metric, rule: Rule) -> Floats:
     values = np.empty((len(points), len(points)))
     for rows in blocks(len(points), len(points)):
-        values[rows] = finite(rule.stored(metric(points[rows], points)), metric)
+        block = finite(rule.stored(metric(points[rows], points[rows.start :])), metric)
+        values[rows.start :, rows], values[rows, rows.start :] = block.T, block
     return values
 
 

@@ -53,7 +53,7 @@ def _in_order(pairs: Ints, heights: Floats, rest: Merges, tolerance: float) -> M
 
 
 class _Clusters:
-    """The first and largest matrix is never stored: its rows are measured as they are needed."""
+    """In few columns the first and largest matrix is not stored, as its rows are cheap."""
 
     def __init__(self, points: Floats, metric: Metric, rule: Rule) -> None:
         self._points, self._metric, self._rule = points, metric, rule
@@ -67,7 +67,8 @@ class _Clusters:
             self._nearest: Ints = near[:, 0]
             self.least, self._second = finite(rule.stored(far.T), metric)
         else:
-            self._survey(lambda rows: self._rows(self.names[rows]))
+            self._values = self.matrix()
+            self._survey(self._values.__getitem__)
 
     def _rows(self, rows: Ints) -> Floats:
         if self._values is not None:
@@ -112,7 +113,7 @@ class _Clusters:
         grown[places] += sizes[b]
         values = np.empty((size, size)) if self._values is None else shrunk(self._values, size)
         # Sizes that are all the same go as one number, which is much quicker.
-        alone = self._values is None
+        alone = len(sizes) == len(self._points)
         na, nb = (1.0, 1.0) if alone else (sizes[a], sizes[b])
 
         def columns_merged(rows: Ints, out: Floats | None = None) -> Floats:
