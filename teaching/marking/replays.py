@@ -1,7 +1,7 @@
 """Running again with ties broken in other ways, in search of a learner's answer."""
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -63,7 +63,7 @@ class _Replays:
     def __init__(self, start: Callable[[], Run], parts: Sequence[Part]) -> None:
         self._start, self._parts = start, parts
         self._made: dict[Script, tuple[Run, list[_Tie]]] = {}
-        self._forests: set[frozenset[bytes]] = set()
+        self._places: set[Hashable] = set()
 
     def __len__(self) -> int:
         return len(self._made)
@@ -83,14 +83,19 @@ class _Replays:
     def departures(self, script: Script) -> Iterator[Script]:
         """The scripts that follow this one up to a later tie, and there choose otherwise."""
         run, ties = self.of(script)
-        taken, made = script + (0,) * (len(ties) - len(script)), None
+        taken, last = script + (0,) * (len(ties) - len(script)), None
         for position, tie in enumerate(ties[len(script) :], len(script)):
             state = self._standing(run, tie, (*taken[:position], 1))
             if any(part.ruled_out(run, state) for part in self._parts):
                 return
-            if made is not None and state.made > made and self._met_before(state):
-                return
-            made = state.made
+            place = _place(run, tie, state)
+            # Several ties in one place are one choice, which an earlier script may have begun.
+            begun = position == len(script) > 0 and tie.step == ties[position - 1].step
+            if not begun and place != last:
+                if place in self._places:
+                    return
+                self._places.add(place)
+            last = place
             yield from ((*taken[:position], other) for other in range(1, tie.candidates))
 
     def _standing(self, run: Run, tie: _Tie, other: Script) -> State:
@@ -103,12 +108,15 @@ class _Replays:
                 return replace(run.result, made=made, labels=tree.labels(made))
         return run.before(tie.step)
 
-    def _met_before(self, state: State) -> bool:
-        """The same branches, grown in another order, lead on to the same trees."""
-        tree = state.tree
-        assert tree is not None
+
+def _place(run: Run, tie: _Tie, state: State) -> Hashable:
+    """What decides how a run goes on, however it got there.
+
+    Branches may grow in another order, and a tied row may change sides round after round.
+    """
+    if (tree := state.tree) is not None and not state.divisive:
         nodes = range(tree.size, tree.size + state.made)
-        forest = frozenset(tree.members(node).tobytes() for node in nodes)
-        known = forest in self._forests
-        self._forests.add(forest)
-        return known
+        return frozenset(tree.members(node).tobytes() for node in nodes)
+    if state.centres is None or tie.step == 0:
+        return object()  # Too little of it can be seen to call two places the same.
+    return run[tie.step - 1].line, state.labels.tobytes(), state.centres.points.tobytes()

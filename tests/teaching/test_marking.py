@@ -95,6 +95,13 @@ def test_any_valid_tie_break_is_right(marked, algorithm, points, options, right,
     assert sorted(each.parts["clusters"].other_tie_break for each in found[:2]) == [False, True]
 
 
+def test_a_tie_that_comes_up_in_every_round_leaves_no_doubt(marked):
+    # B is as near to 0 as to 4 in either cluster, since it moves neither median.
+    table, options = lettered([0, 2, 4, 0, 4]), {"start": "A,C", "metric": "manhattan"}
+    assert marked("kmeans", table, {"clusters": "AD BCE"}, **options).verdict == "right"
+    assert marked("kmeans", table, {"clusters": "AC BDE"}, **options).verdict == "wrong"
+
+
 def test_one_of_very_many_tie_breaks_is_found(marked):
     chain, backwards = lettered(range(12)), "KL JK IJ HI GH FG EF DE CD BC"
     assert marked("single-linkage", chain, {"merges": backwards}, k=2).verdict == "right"
