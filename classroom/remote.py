@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from rich.color import ColorSystem
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
@@ -15,9 +14,8 @@ from textual.geometry import Size
 
 from clustep.classroom.keyboard import Input, Keyboard
 from clustep.tui.app import Clustep
-from clustep.views.look import Depth
+from clustep.views.look import COLOUR_SYSTEMS, Depth
 
-_SYSTEMS = {"256": ColorSystem.EIGHT_BIT, "standard": ColorSystem.STANDARD}
 
 
 class Remote:
@@ -81,6 +79,6 @@ class _Downgrade(LineFilter):
 def _at_depth(style: Style, depth: Depth) -> Style:
     if depth == "none":
         return style.without_color
-    system = _SYSTEMS.get(depth, ColorSystem.TRUECOLOR)
+    system = COLOUR_SYSTEMS[depth]
     ink, paper = (each and each.downgrade(system) for each in (style.color, style.bgcolor))
     return style + Style.from_color(ink, paper)

@@ -102,7 +102,7 @@ class Clustep(App[None], inherit_bindings=False):
     @property
     def canvas(self) -> Canvas:
         """The screen as it now is. It is drawn when needed, so a burst of keys costs one."""
-        if self._canvas is None:
+        if self._canvas is None or self._canvas.box[2:] != self.size:
             self._canvas = Canvas.blank(*self.size, self.look)
             self.paint(self._canvas)
         return self._canvas

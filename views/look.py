@@ -37,6 +37,11 @@ _STANDARD_INKS = {
 _BACKGROUNDS = {True: "#14161b", False: "#fcfcfa"}
 
 Depth = Literal["truecolor", "256", "standard", "none"]
+COLOUR_SYSTEMS = {
+    "truecolor": ColorSystem.TRUECOLOR,
+    "256": ColorSystem.EIGHT_BIT,
+    "standard": ColorSystem.STANDARD,
+}
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,8 @@ def _colours(look: Look, style: int) -> tuple[Color, Color]:
     if style >> 8:
         hue = Color.parse(look.colour(style >> 8)).get_truecolor()
         background = Color.from_triplet(blend_rgb(background.get_truecolor(), hue, 0.2))
-    return Color.parse(look.colour(style)), background
+    system = COLOUR_SYSTEMS[look.depth]
+    return Color.parse(look.colour(style)).downgrade(system), background.downgrade(system)
 
 
 @cache
@@ -108,7 +114,6 @@ def _escape(look: Look, style: int) -> str:
     flags = ((BOLD, "1"), (ITALIC, "3"), (REVERSE, "7"))
     codes = ["0", *(code for flag, code in flags if style & flag)]
     if look.depth != "none":
-        system = {"256": ColorSystem.EIGHT_BIT, "standard": ColorSystem.STANDARD}.get(look.depth)
         for colour, foreground in zip(_colours(look, style), (True, False)):
-            codes += colour.downgrade(system or ColorSystem.TRUECOLOR).get_ansi_codes(foreground)
+            codes += colour.get_ansi_codes(foreground)
     return f"\x1b[{';'.join(codes)}m"

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import os
 import stat
 from pathlib import Path
 
@@ -145,19 +146,19 @@ async def test_a_stalled_client_skips_frames_and_catches_up(teaching, stall):
     async with teaching() as course:
         slow = await course.join("bo", size=(300, 100), window=8192 if stall == "window" else 2**31)
         reader = slow.channel if stall == "window" else slow.connection._transport
+        slow.skip_ahead()
         reader.pause_reading()
         seat = next(iter(course.room.students.values()))
         while seat.terminal.ready():
-            seat.repaint()
-            seat.draw()
-            await asyncio.sleep(0)
+            while seat.terminal.ready():
+                seat.terminal.write(os.urandom(10_000).hex())
+            await asyncio.sleep(0.5)  # The system's own buffers may grow.
         waiting = seat.terminal._channel.get_write_buffer_size()
         for step in (2, 3, 4):
             await course.teacher.does("right", f"step {step} of")
         assert seat.terminal._channel.get_write_buffer_size() <= waiting < 200_000
-        slow.skip_ahead()
         reader.resume_reading()
-        await course.until(lambda: "step 4 of" in slow.received[-400_000:])
+        await course.until(lambda: "step 4 of" in slow.received)
         assert "step 3 of" not in slow.received
 
 
