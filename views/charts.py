@@ -97,6 +97,9 @@ def draw_profiles(canvas: Canvas, moment: Moment) -> None:
     count = min(len(data.columns), canvas.height - 1)
     if count < 1 or len(data) == 0:
         return
+    if state.centres is None and moment.count == 0:
+        canvas.write(1, canvas.height // 2, canvas.look.word(say("No clusters yet.")), MUTED)
+        return
     if state.centres is not None and state.space.points is data.points:
         middles = state.centres.points[:12, :count]
         colours = [moment.colour(label) for label in range(len(middles))]

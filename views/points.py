@@ -64,8 +64,10 @@ def points_panel(
     captions = [look.word(each) for each in (projection.caption, projection.caveat) if each]
     if _shaded(scene, moment) and moment.state.space.points.shape[1] > 2:
         captions.append(look.word(say("regions as this plane cuts them")))
-    if captions and spans_width(title) + width_of(captions[0]) + 7 <= canvas.width:
-        title = [*title, (f" · {captions.pop(0)}", MUTED)]
+    for caption in filter(None, map(look.word, (projection.caption, projection.brief))):
+        if spans_width(title) + width_of(caption) + 7 <= canvas.width:
+            title, captions = [*title, (f" · {caption}", MUTED)], captions[1:]
+            break
     inside = canvas.frame(title)
     if captions and width_of(joined := " · ".join(captions)) <= inside.width:
         captions = [joined]

@@ -27,6 +27,8 @@ class Projection:
     """Whether the picture's axes are columns, so that an L or a diamond is true to them."""
     caption: Text = ""
     caveat: Text = ""
+    brief: Text = ""
+    """The caption for a narrow title."""
 
     def to_plane(self, points: Floats) -> Floats:
         if self.basis is None:
@@ -73,6 +75,7 @@ def _flattened(
         basis, share = _leading((sample - origin).T @ (sample - origin))
         names: tuple[Text, Text] = (say("PC1"), say("PC2"))
         caption: Text = say("principal components, {share:.0%} of variance", share=share)
+        brief: Text = say("{share:.0%} of variance", share=share)
     else:
         chosen = list(axes or range(width))
         origin = points.mean(axis=0) if len(points) else np.zeros(width)
@@ -80,12 +83,12 @@ def _flattened(
         basis = np.zeros((width, 2))
         basis[chosen, range(len(chosen))] = 1
         names = (space.columns[chosen[0]], space.columns[chosen[-1]] if width > 1 else "")
-        caption = say("2 of {n} columns", n=width) if width > 2 else ""
+        brief = caption = say("2 of {n} columns", n=width) if width > 2 else ""
     plane = (points - origin) @ basis
     others = [(each - origin) @ basis for each in beyond]
     extent = extent_of(np.concatenate([plane, *others]))
     upright = axes is not None or width <= 2
-    return Projection(plane, extent, names, origin, basis, upright, caption, caveat)
+    return Projection(plane, extent, names, origin, basis, upright, caption, caveat, brief)
 
 
 def extent_of(points: Floats) -> Limits:

@@ -33,7 +33,7 @@ def wrapped(spans: Iterable[Span], width: int, indent: int = 0) -> list[Line]:
     for text, style in spans:
         held = ""
         for piece, needed, taken in _pieces(text):
-            if x + needed > width and x > indent:
+            if x + needed > width and x > indent and piece[0] not in _CLOSING:
                 lines[-1].append((held.rstrip(), style))
                 lines.append([(" " * indent, PLAIN)])
                 held, x = "", indent

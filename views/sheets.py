@@ -88,7 +88,8 @@ def _column(
         cell = cell if isinstance(cell, Cell) else Cell(cell)
         text, style = look.word(cell.value), MUTED if y == 0 else PLAIN
         if not isinstance(cell.value, int | float):
-            text = shortened(text, min(WIDEST, room // 3) if len(rows[0]) > 2 else room * 2 // 3)
+            last = column == len(rows[0]) - 1 < 4 or len(rows[0]) <= 2
+            text = shortened(text, room * 3 // 5 if last else min(WIDEST, room // 3))
         if cell.cluster is not None:
             shown = colour(int(cell.cluster))
             text, style = cluster_glyph(shown) + text, cluster_ink(shown)

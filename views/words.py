@@ -90,7 +90,7 @@ def _question_lines(
     """The lines, and the (line, x, width) of each option among them."""
     question = asking.question
     places: dict[int, tuple[int, int, int]] = {}
-    said = [(question.prompt, BOLD), *filter(None, [scene.notice]), *scene.remarks]
+    said = [*filter(None, [scene.notice]), *scene.remarks, (question.prompt, BOLD)]
     lines = [line for text, style in said for line in wrapped([(look.word(text), style)], width)]
     if not isinstance(question, Pick):
         return [*lines, [("› ", ACCENT), (asking.typed, BOLD), (" ", REVERSE)]], places

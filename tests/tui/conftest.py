@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -30,10 +31,13 @@ class User:
             await self.settle()
 
     async def settle(self):
-        await self.pilot.pause(0)
-        await self.pilot.pause(0)
-        while not self.screen:  # A dialog is yet to be laid out.
-            await self.pilot.pause(0.01)
+        """Wait until every message has been dealt with, and any dialog is laid out."""
+        calm = 0
+        while calm < 12:
+            await asyncio.sleep(0)
+            nodes = [self.app, *self.app.screen.walk_children(with_self=True)]
+            waiting = any(each.message_queue_size or not each.is_running for each in nodes)
+            calm = 0 if waiting or not self.app.screen._compositor.size else calm + 1
 
     async def type(self, text):
         await self.press(*text, "enter")

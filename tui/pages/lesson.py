@@ -168,7 +168,7 @@ class LessonPage(RunPage):
         if place.head is not self.head:
             self.head, self.recipe, self.view = place.head, place.stop.recipe, View()
             self.head.seek([0])
-        self._walking = True
+        self._walking, self.view.tab = True, ""
         while (before := self.head.path) < place.path:
             if before == place.path[: len(before)]:
                 self.head.into()
