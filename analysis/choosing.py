@@ -1,12 +1,12 @@
 """Choosing k: the same recipe for each number of clusters, with its elbow and silhouette."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from clustep.analysis.pairwise import silhouettes
+from clustep.analysis.pairwise import silhouettes_of_each
 from clustep.analysis.recipe import Recipe
 from clustep.analysis.scores import sampling_note, spread
 from clustep.core.arrays import Ints
@@ -14,7 +14,7 @@ from clustep.core.changes import NOISE
 from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Curve, Sheet
 from clustep.core.progress import progress, watched
-from clustep.core.run import Run
+from clustep.core.run import Run, Setup
 from clustep.core.text import Text, literal, render, say, sentences
 from clustep.plugins.registry import Registry
 
@@ -26,7 +26,7 @@ class Candidate:
     figure: Text
     """What `objective` is."""
     objective: float | None
-    silhouette: float | None
+    silhouette: float | None = None
     note: Text | None = None
 
 
@@ -44,10 +44,10 @@ def choose_k(recipe: Recipe, registry: Registry, most: int = 10) -> list[Candida
         raise not_clusters
     least = max(1, int(parameter.about.least or 1))
     counts = range(max(least, min(most, len(recipe.table))), least - 1, -1)
-    found: list[Candidate] = []
+    found: list[tuple[Candidate, Ints]] = []
     whole: Run | None = None  # One whose tree gives every smaller k.
     for done, k in enumerate(counts):
-        progress(done, len(counts))
+        progress(done, len(counts) + 1)
         asked = recipe.with_k(algorithm, k)
         with watched(lambda _: None):  # The parts' own fractions are not this job's.
             try:
@@ -62,10 +62,11 @@ def choose_k(recipe: Recipe, registry: Registry, most: int = 10) -> list[Candida
             if tree and len(tree) == tree.size - 1 and (whole or run.result.count == k):
                 whole, made = run, tree.size - k
                 height = float(tree.heights[made - 1]) if made else 0.0
-                found.append(_scored(k, asked, run, tree.labels(made), say("merge height"), height))
+                found.append((Candidate(k, asked, say("merge height"), height), tree.labels(made)))
             else:
-                found.append(_scored(k, asked, run, run.labels, *_objective(run)))
-    return found[::-1]
+                found.append((Candidate(k, asked, *_objective(run)), run.labels))
+    with watched(lambda _: None):
+        return _scored(run.setup, found[::-1])
 
 
 def _objective(run: Run) -> tuple[Text, float | None]:
@@ -77,12 +78,16 @@ def _objective(run: Run) -> tuple[Text, float | None]:
     return say("SSE"), float((spread(run.setup.data, run.labels)[2] ** 2).sum())
 
 
-def _scored(
-    k: int, recipe: Recipe, run: Run, labels: Ints, figure: Text, objective: float | None
-) -> Candidate:
-    points = silhouettes(run.setup, labels)
-    note = sampling_note(int(np.count_nonzero(labels != NOISE)))
-    return Candidate(k, recipe, figure, objective, points.mean if points else None, note)
+def _scored(setup: Setup, found: list[tuple[Candidate, Ints]]) -> list[Candidate]:
+    scores = silhouettes_of_each(setup, [labels for _, labels in found])
+    return [
+        replace(
+            candidate,
+            silhouette=points.mean if points else None,
+            note=sampling_note(int(np.count_nonzero(labels != NOISE))),
+        )
+        for (candidate, labels), points in zip(found, scores)
+    ]
 
 
 def favourite(candidates: Sequence[Candidate]) -> Candidate | None:

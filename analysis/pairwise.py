@@ -1,6 +1,6 @@
 """The scores that need the distance between every two rows, a block of rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,25 +60,59 @@ def _blocks(setup: Setup, rows: Ints, against: Ints) -> Iterator[tuple[slice, Fl
 
 def silhouettes(setup: Setup, labels: Ints) -> Silhouettes | None:
     """Of the rows in clusters. None unless there are two clusters, and one with two rows."""
-    clustered = np.flatnonzero(labels >= 0)
-    clusters, slots, sizes = np.unique(labels[clustered], return_inverse=True, return_counts=True)
-    if not 1 < len(clusters) < len(clustered):
-        return None
-    chosen = _sample(len(clustered), setup.seed)
-    rows, own = clustered[chosen], slots[chosen]
-    within, between = np.zeros((2, len(rows)))
-    nearest = np.zeros(len(rows), dtype=np.intp)
-    for block, distances in _blocks(setup, rows, clustered[slots.argsort(kind="stable")]):
-        sums = np.add.reduceat(distances, sizes.cumsum() - sizes, axis=1)
-        mine = np.arange(len(sums)), own[block]
-        within[block] = sums[mine] / np.maximum(sizes[own[block]] - 1, 1)
+    return silhouettes_of_each(setup, [labels])[0]
+
+
+def silhouettes_of_each(setup: Setup, groupings: Sequence[Ints]) -> list[Silhouettes | None]:
+    """For several ways to cluster the same data, measuring each distance only once."""
+    clustered = np.flatnonzero(groupings[0] >= 0)
+    if not all(np.array_equal(labels >= 0, groupings[0] >= 0) for labels in groupings):
+        return [silhouettes(setup, labels) for labels in groupings]
+    # Rows that every grouping keeps together form a cell, and a cluster's sum is that of its cells.
+    cells = np.zeros(len(clustered), dtype=np.intp)
+    for labels in groupings:
+        cells = np.unique(cells * (labels.max() + 1) + labels[clustered], return_inverse=True)[1]
+    by_cell, sizes = clustered[cells.argsort(kind="stable")], np.bincount(cells)
+    begins, rows = sizes.cumsum() - sizes, clustered[_sample(len(clustered), setup.seed)]
+    tallies = [_Tally(labels, rows, labels[by_cell[begins]]) for labels in groupings]
+    if defined := [each for each in tallies if 1 < len(each.sizes) < len(clustered)]:
+        for block, distances in _blocks(setup, rows, by_cell):
+            sums = np.add.reduceat(distances, begins, axis=1)
+            for tally in defined:
+                tally.take(block, sums)
+    return [each.result(setup.metric.tolerance) if each in defined else None for each in tallies]
+
+
+class _Tally:
+    """One grouping's silhouettes of `rows`, filled in a block at a time."""
+
+    def __init__(self, labels: Ints, rows: Ints, of_cells: Ints) -> None:
+        self._clusters, self.sizes = np.unique(labels[labels >= 0], return_counts=True)
+        self._rows, self._own = rows, self._clusters.searchsorted(labels[rows])
+        self._order = of_cells.argsort(kind="stable")
+        self._begins = of_cells[self._order].searchsorted(self._clusters)
+        self._within, self._between = np.zeros((2, len(rows)))
+        self._nearest = np.zeros(len(rows), dtype=np.intp)
+
+    def take(self, block: slice, to_cells: Floats) -> None:
+        """`to_cells` has the summed distances from each row of the block to each cell."""
+        sums, own = (
+            np.add.reduceat(to_cells[:, self._order], self._begins, axis=1),
+            self._own[block],
+        )
+        mine = np.arange(len(sums)), own
+        self._within[block] = sums[mine] / np.maximum(self.sizes[own] - 1, 1)
         sums[mine] = np.inf
-        means = sums / sizes
-        between[block], nearest[block] = means.min(axis=1), means.argmin(axis=1)
-    larger = np.maximum(within, between)
-    defined = (sizes[own] > 1) & (larger > setup.metric.tolerance)
-    values = np.divide(between - within, larger, out=np.zeros(len(rows)), where=defined)
-    return Silhouettes(rows, labels[rows], within, between, clusters[nearest], values)
+        means = sums / self.sizes
+        self._between[block], self._nearest[block] = means.min(axis=1), means.argmin(axis=1)
+
+    def result(self, tolerance: float) -> Silhouettes:
+        within, between = self._within, self._between
+        larger = np.maximum(within, between)
+        defined = (self.sizes[self._own] > 1) & (larger > tolerance)
+        values = np.divide(between - within, larger, out=np.zeros(len(larger)), where=defined)
+        own, nearest = self._clusters[self._own], self._clusters[self._nearest]
+        return Silhouettes(self._rows, own, within, between, nearest, values)
 
 
 def cophenetic_correlation(setup: Setup, tree: Tree) -> float | None:

@@ -160,7 +160,8 @@ def _print_comparison(
     request.echo()
     request.echo(found.verdict())
     for side, run in runs.items():
-        request.echo(joined(": ", [f"  {side}", grouped(run.setup.data, run.result.clusters())]))
+        clusters = sorted(run.result.clusters(), key=lambda rows: rows[:1].tolist())
+        request.echo(joined(": ", [f"  {side}", grouped(run.setup.data, clusters)]))
 
 
 def _print_overview(request: Request, entries: list[Entry], as_json: bool) -> None:

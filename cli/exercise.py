@@ -9,6 +9,7 @@ from clustep.cli import options
 from clustep.cli.request import Request, RunCommand
 from clustep.core.text import say
 from clustep.teaching.exercises import ANSWERS, STUDENTS, write_exercises
+from clustep.teaching.exercises.drawing import MOST_ROWS
 from clustep.teaching.exercises.plans import Plan
 from clustep.teaching.exercises.stored import MOST_SHEETS, TEACHER
 
@@ -37,7 +38,9 @@ class _Command(RunCommand):
 @click.option(
     "--out", "-o", type=click.Path(path_type=Path), required=True, help="The folder to write."
 )
-@click.option("--rows", type=click.IntRange(4, 16), help="Rows on a sheet; 6 to 10 if not given.")
+@click.option(
+    "--rows", type=click.IntRange(4, MOST_ROWS), help="Rows on a sheet; 6 to 10 if not given."
+)
 @click.option("--distances", is_flag=True, help="Give a table of distances, not coordinates.")
 @click.option("--force", is_flag=True, help="Replace a set in that folder, answers.csv included.")
 def command(

@@ -18,6 +18,7 @@ from clustep.teaching.exercises.trials import MOST_STEPS, Character, character, 
 from clustep.teaching.marking import solution
 
 SIZES = (6, 8, 10)
+MOST_ROWS = 16
 PILOT = 150
 LEAST_IN_PILOT = 4
 MOST_DRAWS_IN_VAIN = 3000
@@ -70,7 +71,7 @@ def _steady(recipe: Recipe, registry: Registry, rng: np.random.Generator) -> boo
 def _piloted(plan: Plan, registry: Registry) -> tuple[Plan, Character]:
     """The fewest rows that show the most of the method, and the character to look for."""
     best: tuple[Plan, Character] | None = None
-    for size in [plan.rows] if plan.rows else SIZES:
+    for size in [plan.rows] if plan.rows else _sizes(plan, registry):
         sized = replace(plan, rows=size)
         kind = _usual_character(sized, registry)
         if best and (kind is None or kind.variety <= best[1].variety):
@@ -87,6 +88,16 @@ def _piloted(plan: Plan, registry: Registry) -> tuple[Plan, Character]:
             )
         )
     return best
+
+
+def _sizes(plan: Plan, registry: Registry) -> list[int]:
+    least = min(2 * plan.k + 2, MOST_ROWS)
+    with suppress(Refusal):
+        run = replace(plan, rows=least).draw(registry, np.random.default_rng(0)).run(registry)
+        # Six rows fall into two even clusters in only ten ways: too few, if that is all one asks.
+        least += solution(run).keys() == {"clusters"}
+    first = min(max(least, SIZES[0]), MOST_ROWS)
+    return [first, *(size for size in SIZES if size > first)]
 
 
 def _usual_character(plan: Plan, registry: Registry) -> Character | None:

@@ -34,10 +34,16 @@ class Plan:
     drawn: str | None = None
     """The parameter that names starting rows, which each sheet draws for itself."""
 
+    @property
+    def k(self) -> int:
+        """The number of clusters. One that is no number is refused when the method gets it."""
+        typed = str(self.parameters.get("k", "")).strip()
+        return max(1, int(typed)) if typed.isdecimal() else USUAL_K
+
     def draw(self, registry: Registry, rng: np.random.Generator) -> Recipe:
         """One problem, which may or may not suit."""
         size = self.rows or 8
-        names, k = tuple(f"p{row + 1}" for row in range(size)), _k(self.parameters)
+        names, k = tuple(f"p{row + 1}" for row in range(size)), self.k
         table = Table(_points(rng, size, k), names, ("x", "y"))
         if self.distances:
             name, _, argument = (self.metric or USUAL_METRIC).partition(":")
@@ -52,12 +58,6 @@ class Plan:
         )
         start = [names[row] for row in np.sort(rng.choice(size, min(k, size), replace=False))]
         return recipe.changed(**{self.drawn: start}) if self.drawn else recipe
-
-
-def _k(parameters: Mapping[str, Any]) -> int:
-    """The number of clusters, if it is known yet to be a number."""
-    typed = str(parameters.get("k", "")).strip()
-    return max(1, int(typed)) if typed.isdecimal() else USUAL_K
 
 
 def _points(rng: np.random.Generator, size: int, k: int) -> Floats:
