@@ -20,24 +20,27 @@ def split_aligned(text: str) -> list[list[str]]:
         return words
     above = [i for i in range(body[0]) if words[i]]
     wide = [_WIDE_SPACE.split(line.strip()) if line.strip() else [] for line in lines]
-    joined = [_with_names_joined(row) for row in words]
     quoted = any('"' in lines[i] for i in body)
-    ways = [words] if quoted else [wide, words, joined]
-    rows = next(
-        (way for way in ways if _is_even(way, body) and (quoted or _numbers_apart(way, body))), None
-    )
+    ways = map(list, [words] if quoted else [wide, words, map(_with_names_joined, words)])
+    even = (way for way in ways if _is_even(way, body))
+    rows = next((way for way in even if quoted or _numbers_apart(way, body)), None)
     if rows is None:
         placed = _by_position(lines, above[-1:] + body) or _by_position(lines, body)
         if not placed or not _numbers_apart(placed, body):
             return words
         return [cells or row for cells, row in zip(placed, words)]
-    rows, width = list(rows), len(rows[body[0]])
+    width = len(rows[body[0]])
     for i in above:
-        rows[i] = _above(
-            lines[i],
-            width,
-            spaced=rows[body[0]] == wide[body[0]],
-            apart=not all(words[i : body[0]]),
+        comment = lines[i].startswith("# ") and i != above[-1]
+        rows[i] = (
+            [lines[i]]
+            if comment
+            else _above(
+                lines[i],
+                width,
+                spaced=rows[body[0]] == wide[body[0]],
+                apart=not all(words[i : body[0]]),
+            )
         )
     upper, lower = [0, 0, *above][-2:]
     indented = lines[upper].startswith(" ") and not lines[lower].startswith(" ")

@@ -48,6 +48,7 @@ _TIMES = [
     re.compile(r"()(\d{1,3})\.([0-5]\d)\.(\d\d?)"),
     re.compile(r"(?:(\d+)(?:h|小时|时))?(\d+)(?:['′分]|min)([0-5]?\d)(?:[.\"秒](\d+))?[\"秒s]?"),
 ]
+_PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,25})?(e[-+][0-9]{2})?")
 _DOTTED = re.compile(r"(\d\d?)\.(\d\d)\.(\d\d)")
 _LONGEST = 60
 
@@ -81,6 +82,8 @@ def is_gap(cell: str) -> bool:
 
 def quantity(cell: str, mark: str = ".") -> Quantity | None:
     """What `cell` amounts to if `mark` is the decimal mark. Times are in seconds."""
+    if mark == "." and _PLAIN.fullmatch(cell):
+        return Quantity(float(cell))
     text = tidy(cell).removeprefix("'")
     if len(text) > _LONGEST:
         return None
@@ -96,11 +99,11 @@ def marks(cell: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return bool(cell and marks(cell))
+    return bool(cell and (_PLAIN.fullmatch(cell) or marks(cell)))
 
 
 def is_word(cell: str) -> bool:
-    return not is_gap(cell) and not is_number(cell)
+    return not is_number(cell) and not is_gap(cell)
 
 
 def could_be_date(cell: str) -> bool:

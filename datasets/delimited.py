@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from bisect import bisect
 from collections import Counter
 from functools import partial
+from itertools import accumulate
 
 from clustep.core.errors import Refusal
 from clustep.core.text import say
@@ -16,7 +18,7 @@ from clustep.datasets.limits import check_shape
 from clustep.datasets.reading import Reading
 
 BULK_FROM = 500_000  # characters
-_SAMPLED_LINES, _SAMPLED_CHARACTERS = 80, 200_000
+_SAMPLED_LINES, _SAMPLED_CHARACTERS = 80, 50_000
 _IN_ORDER_OF_TRUST = "\t;；|,，、 "
 _FULL_WIDTH = {"，": ",", "；": ";"}
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -36,7 +38,7 @@ def text_grid(text: str, reading: Reading) -> Grid:
         text, delimiter = text[declared.end() :], delimiter or declared[1]
     if len(text) < BULK_FROM:
         text = undressed(text)
-    sample = "\n".join(text[:_SAMPLED_CHARACTERS].split("\n")[:_SAMPLED_LINES])
+    sample = _sample(text)
     delimiter = delimiter or _likeliest(sample, reading)
     if delimiter in _FULL_WIDTH:  # Typed by hand, the two widths come mixed.
         text, delimiter = text.replace(delimiter, _FULL_WIDTH[delimiter]), _FULL_WIDTH[delimiter]
@@ -48,6 +50,13 @@ def text_grid(text: str, reading: Reading) -> Grid:
             return grid
     rows = _split(text, delimiter)
     return Grid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
+
+
+def _sample(text: str) -> str:
+    """The first lines: many if they are short, and a few however long they are."""
+    lines = text[: 2**21].split("\n", _SAMPLED_LINES)[:_SAMPLED_LINES]
+    fitting = bisect(list(accumulate(map(len, lines))), _SAMPLED_CHARACTERS)
+    return "\n".join(lines[: max(5, fitting)])
 
 
 def _given(delimiter: str | None) -> str | None:
@@ -98,7 +107,7 @@ def _open_quote(row: int) -> Refusal:
 
 def _likeliest(sample: str, reading: Reading) -> str:
     """The delimiter that leaves no numbers run together, and a header as wide as the rows."""
-    sample = sample.rpartition("\n")[0] if len(sample) == _SAMPLED_CHARACTERS else sample
+
     sample += '"' * (sample.count('"') % 2)
     present = [each for each in _IN_ORDER_OF_TRUST if each in sample or each == " "]
     if reading.decimal == ",":

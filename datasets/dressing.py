@@ -2,14 +2,24 @@
 
 import re
 
+from clustep.datasets.cells import is_number
+
 _RULE = r"(?m)^(?:```.*|(?=.*[-=]{3}|\|.*-)[-=+|: ]++)$"
 _LITERAL = r"\s*+(?:\w++\s*=\s*)?(?:[\w.]++\()?\[([-+\d\s.,;eENna\[\]]*)\]\)?;?\s*"
 _POINT = r"(\w*+) ?=? ?[(（]([-+−\d. ]++[,，][-+−\d.,， ]++)[)）][\s,;.，；、。]*+"
 
 
+def _holds_cells(text: str) -> bool:
+    lines = [line.strip('"') for line in text.splitlines() if line]
+    return not any(map(is_number, lines))
+
+
 def undressed(text: str) -> str:
     """`text` as bare cells and delimiters. The rows of a table keep their numbers."""
     text = re.sub(_RULE, "", text)
+    if re.fullmatch(r'(?:"(?:[^"\n]|"")*+"(?:\n++|\Z))++', text) and _holds_cells(text):
+        # A spreadsheet that took each line for one cell has saved it in quotes.
+        return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
     if literal := re.fullmatch(_LITERAL, text):
         return re.sub(r"[\[,]", " ", re.sub(r"[;\]]", "\n", literal[1]))
     if re.fullmatch(rf"\s*+(?:{_POINT}){{2,}}", text):

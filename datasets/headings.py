@@ -1,13 +1,15 @@
 """What the words that head a column, or name a row, say about it."""
 
 import re
+from functools import lru_cache
 
 from clustep.datasets.cells import UNITS, tidy
 
 
+@lru_cache(2**14)
 def _words(heading: str) -> str:
     """`CustomerID (new)` as `customer id`."""
-    bare = re.sub(r"(?<=.)[(（\[].*[)）\]]$", "", heading.strip())
+    bare = re.sub(r"(?<=.)[(（\[].*[)）\]]$", "", heading[:200].strip())
     return " ".join(re.findall(r"[^\W_]+|#", tidy(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare))))
 
 

@@ -73,21 +73,36 @@ class Measures:
         return Counter(found for cell in self.samples[j] if len(found := marks(cell)) == 1)
 
     @cached_property
+    def _evidence(self) -> Counter[str]:
+        return Counter(mark for j in self.numeric for mark in self._shown(j).elements())
+
+    @cached_property
     def _table_mark(self) -> str | None:
-        shown = {mark for j in self.numeric for mark in self._shown(j)}
+        shown = set(self._evidence)
         stored = (cell for j in self.numeric for cell in self.samples[j] if isinstance(cell, Exact))
         if not shown and any("." in cell for cell in stored):
             return "."
         return shown.pop() if len(shown) == 1 else None
 
     def _mark(self, j: int) -> str | None:
+        """What the column's own cells show, or else the table's; None if they leave it in doubt."""
         own = self._shown(j).most_common(1)
-        return self.reading.decimal or (own[0][0] if own else self._table_mark)
+        mark = own[0][0] if own else self._table_mark
+        if self.reading.decimal or mark != ",":
+            return self.reading.decimal or mark
+        # One slip such as 2,5 must not turn a column of 1.234 and the like into thousands.
+        cells = [cell for cell in self.samples[j] if not isinstance(cell, Exact)]
+        dotted = sum("." in cell and "," not in cell for cell in cells)
+        proven = any("." in cell and "," in cell for cell in cells)
+        if dotted and not proven and (self._evidence["."] or self._evidence[","] < min(dotted, 3)):
+            return "." if own else None
+        return mark
 
     def values(self, j: int, chosen: bool = False) -> Floats:
         """Column `j`, with NaN for gaps. If the user has `chosen` it, it holds no dates."""
         column, mark = self.frame.columns[j], self._mark(j)
-        if mark is None and self.frame.delimiter == ";":  # Where 1.234 is often a thousand.
+        # Between semicolons or beside decimal commas, 1.234 is often a thousand and more.
+        if mark is None and (self.frame.delimiter == ";" or self._evidence[","]):
             self._check_unambiguous(j, self.samples[j])
         values = column.plain(mark or ".")
         odd = np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE))

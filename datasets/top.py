@@ -1,6 +1,6 @@
 """The first rows of a grid: which are titles, which head the columns, and where the data begin."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from clustep.core.arrays import Ints
 from clustep.core.errors import Refusal
@@ -65,8 +65,7 @@ class Top:
         # 100米 heads a column whose cells carry no such unit.
         headed = any(all(is_word(above[j]) for j in self.numeric) for above in self.rows[:i])
         words = [
-            is_word(row[j])
-            or (not headed and _unit(row[j]) not in {"", *(_unit(each[j]) for each in below)})
+            is_word(row[j]) or (not headed and _has_own_unit(row[j], (each[j] for each in below)))
             for j in self.numeric
         ]
         numbers = sum(is_number(row[j]) and not word for j, word in zip(self.numeric, words))
@@ -146,6 +145,11 @@ def _stands_apart(row: list[str], below: list[list[str]], numeric: list[int]) ->
         len(values) > 2 and not min(values) / 2 <= head <= max(values) * 2
         for head, values in zip(heads, columns)
     )
+
+
+def _has_own_unit(cell: str, below: Iterable[str]) -> bool:
+    unit = _unit(cell)
+    return bool(unit) and unit not in map(_unit, below)
 
 
 def _unit(cell: str) -> str:

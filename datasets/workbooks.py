@@ -63,7 +63,7 @@ def _named(wanted: str, names: list[str]) -> str:
     by_other_name = {str(n): name for n, name in enumerate(names, 1)}
     by_other_name |= {name.strip().casefold(): name for name in names}
     if wanted not in names and wanted.casefold() not in by_other_name:
-        raise unknown(say("sheet"), wanted, names)
+        raise unknown(say("worksheet"), wanted, names)
     return wanted if wanted in names else by_other_name[wanted.casefold()]
 
 

@@ -1,5 +1,4 @@
 import re
-import tomllib
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ from clustep.analysis.recipe import Recipe
 from clustep.core.errors import Refusal
 from clustep.core.table import Table
 from clustep.datasets.preparing import prepare
-from clustep.teaching.lesson_data import written_table
+from clustep.teaching.lesson import read_lesson, save_run
 
 GAPS = "name,x,y\nA,1,10\nB,,20\nC,5,60\nD,6,"
 
@@ -66,10 +65,12 @@ def test_other_ways_with_gaps(read):
         prepare(Table([[1, np.nan], [2, np.nan]]), "none", "mean")
 
 
-def test_a_table_with_gaps_is_saved_with_them(read):
-    table = read(GAPS, missing="mean")
-    saved = tomllib.loads(written_table(table))["values"]
-    assert np.array_equal(np.loadtxt(saved.splitlines()), table.values, equal_nan=True)
+def test_a_table_with_gaps_comes_back_from_a_saved_run(read, registry, tmp_path):
+    recipe = Recipe("kmeans", read(GAPS, missing="mean"), {"k": 2}, missing="mean")
+    save_run(tmp_path / "run.toml", recipe, [0])
+    saved = read_lesson(tmp_path / "run.toml", registry).stops[0].recipe
+    assert np.array_equal(saved.table.values, recipe.table.values, equal_nan=True)
+    assert saved.run(registry).setup.data.values[1].tolist() == [4, 20]
 
 
 def test_a_dominant_column_is_named_until_it_is_scaled(run_of, notes):

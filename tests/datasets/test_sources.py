@@ -131,6 +131,12 @@ def test_a_long_file(read, long_text):
     assert read(long_text, names="").names[9] == "11"
 
 
+def test_a_wide_file_of_long_numbers(read):
+    values, text = np.random.default_rng(0).random((6, 3000)), io.StringIO()
+    np.savetxt(text, values, delimiter=",")
+    assert np.array_equal(read(text.getvalue()).values, values)
+
+
 def test_a_fault_deep_in_a_long_file_is_found(refused, long_text):
     assert "Row 54325, column “x”" in refused(long_text.replace(",54321.5", ",5432l.5"))
     assert "Row 54325 has 5 cells" in refused(long_text.replace(",54321.5", ",54321,5"))
