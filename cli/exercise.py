@@ -9,8 +9,7 @@ from clustep.cli import options
 from clustep.cli.request import Request, RunCommand
 from clustep.core.text import say
 from clustep.teaching.exercises import ANSWERS, STUDENTS, write_exercises
-from clustep.teaching.exercises.drawing import MOST_ROWS
-from clustep.teaching.exercises.plans import Plan
+from clustep.teaching.exercises.plans import MOST_ROWS, Plan
 from clustep.teaching.exercises.stored import MOST_SHEETS, TEACHER
 
 EXAMPLES = """\b

@@ -13,12 +13,11 @@ from clustep.core.errors import Refusal
 from clustep.core.progress import progress
 from clustep.core.text import render, say
 from clustep.plugins.registry import Registry
-from clustep.teaching.exercises.plans import Plan, completed
+from clustep.teaching.exercises.plans import MOST_ROWS, Plan, completed
 from clustep.teaching.exercises.trials import MOST_STEPS, Character, character, steady
 from clustep.teaching.marking import solution
 
 SIZES = (6, 8, 10)
-MOST_ROWS = 16
 PILOT = 150
 LEAST_IN_PILOT = 4
 MOST_DRAWS_IN_VAIN = 3000

@@ -16,6 +16,7 @@ from clustep.plugins.registry import Registry
 from clustep.teaching.exercises.trials import course, refusal_of
 
 LARGEST = 12  # Coordinates are whole numbers from 0 to this.
+MOST_ROWS = 16
 USUAL_K = 2
 USUAL_COUNT = 3
 USUAL_LENGTH = 3.5  # No distance between whole-number points is just this.
@@ -42,7 +43,7 @@ class Plan:
 
     def draw(self, registry: Registry, rng: np.random.Generator) -> Recipe:
         """One problem, which may or may not suit."""
-        size = self.rows or 8
+        size = self.rows or min(max(8, 2 * self.k + 2), MOST_ROWS)
         names, k = tuple(f"p{row + 1}" for row in range(size)), self.k
         table = Table(_points(rng, size, k), names, ("x", "y"))
         if self.distances:

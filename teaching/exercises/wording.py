@@ -9,7 +9,7 @@ import numpy as np
 from clustep.core.changes import NOISE
 from clustep.core.run import Run
 from clustep.core.table import Table
-from clustep.core.text import Text, Value, joined, render, say, sentences
+from clustep.core.text import Text, Value, joined, point, render, say, sentences
 from clustep.teaching.exercises.stored import Exercise
 from clustep.teaching.marking import PART_TITLES
 from clustep.teaching.reports import report
@@ -75,8 +75,9 @@ def _givens(exercise: Exercise, run: Run, language: str) -> Iterator[Text]:
         if each.name in exercise.recipe.parameters:
             # What follows a semicolon or a colon is about the default, or how to type it.
             meaning = re.split("[;:；：]", render(each.help, language))[0]
-            value = each.typed(setup.parameters[each.name])
-            setting = f"{each.flag[2:]} = {value.replace(',', ', ')}"
+            value = setup.parameters[each.name]
+            shown = list(map(point, value)) if each.kind == "points" else value
+            setting = joined(" = ", [each.flag[2:], shown])
             yield (
                 say("{meaning}: {setting}", meaning=meaning, setting=setting)
                 if meaning

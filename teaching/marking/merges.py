@@ -121,6 +121,7 @@ def _splittings(text: str) -> Iterator[list[str]]:
     tight = [re.sub(r"\s*([+&=:@≈-])\s*", r"\1", each) for each in items]
     for separators in (",", ",、", ",、 "):
         yield [piece for each in tight for piece in _pieces(each, separators)]
+    yield [piece for each in tight for piece in re.split(r"[,、 ]", each)]  # 12 34 125
 
 
 def _pieces(text: str, separators: str) -> list[str]:

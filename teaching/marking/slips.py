@@ -22,7 +22,7 @@ from clustep.teaching.marking.merges import Merges
 from clustep.teaching.marking.parts import Part
 from clustep.teaching.marking.replays import search
 
-HAND_METRICS = ("euclidean", "manhattan", "chebyshev", "sqeuclidean")
+HAND_METRICS = ("euclidean", "manhattan", "chebyshev")
 MOST_REPLAYS = 12
 MOST_STARTS = 120
 
@@ -146,7 +146,8 @@ def _methods(recipe: Recipe, registry: Registry, run: Run) -> Iterator[tuple[Sli
 def _metrics(recipe: Recipe, registry: Registry, run: Run) -> Iterator[Variant]:
     own, mean = run.setup.metric, registry.metric(USUAL_METRIC).centre
     averaged = run.setup.algorithm.needs == "centre" and mean is not None
-    for name in HAND_METRICS if run.setup.data.kind == "points" else ():
+    names = [*HAND_METRICS, *["sqeuclidean"] * (own.norm == 2)]  # The root was forgotten.
+    for name in names if run.setup.data.kind == "points" else ():
         other, usual = replace(recipe, metric=name), registry.metric(name).centre
         text = say("It uses {used} distance in place of {asked}.", used=name, asked=own.name)
         if name != own.name:
