@@ -15,6 +15,7 @@ from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Curve, Sheet
 from clustep.core.progress import progress, watched
 from clustep.core.run import Run, Setup
+from clustep.core.table import Table
 from clustep.core.text import Text, literal, render, say, sentences
 from clustep.plugins.registry import Registry
 
@@ -65,6 +66,10 @@ def choose_k(recipe: Recipe, registry: Registry, most: int = 10) -> list[Candida
                 found.append((Candidate(k, asked, say("merge height"), height), tree.labels(made)))
             else:
                 found.append((Candidate(k, asked, *_objective(run)), run.labels))
+    # A figure that k does not bear on, such as the fit of a lattice, has no elbow.
+    if not whole and len(found) > 1 and len({each.objective for each, _ in found}) == 1:
+        data = run.setup.data
+        found = [(Candidate(each.k, each.recipe, *_sse(data, x)), x) for each, x in found]
     with watched(lambda _: None):
         return _scored(run.setup, found[::-1])
 
@@ -73,9 +78,13 @@ def _objective(run: Run) -> tuple[Text, float | None]:
     """The run's own, unless it has none that means the same for every k."""
     if run.figures and not run.result.space.embedded:
         return literal(next(iter(run.figures))), run.objective
-    if run.setup.data.kind == "distances":
+    return _sse(run.setup.data, run.labels)
+
+
+def _sse(data: Table, labels: Ints) -> tuple[Text, float | None]:
+    if data.kind == "distances":
         return say("objective"), None
-    return say("SSE"), float((spread(run.setup.data, run.labels)[2] ** 2).sum())
+    return say("SSE"), float((spread(data, labels)[2] ** 2).sum())
 
 
 def _scored(setup: Setup, found: list[tuple[Candidate, Ints]]) -> list[Candidate]:

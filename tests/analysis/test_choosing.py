@@ -47,6 +47,13 @@ def test_the_elbow_is_the_objective_or_the_merge_height(registry, recipe_of):
     assert candidate_curves(tree, 2)[0].values == pytest.approx(heights[:4])
 
 
+def test_a_figure_that_is_the_same_for_every_k_gives_way_to_sse(registry, recipe_of):
+    first, *_, last = choose_k(recipe_of("som", FOUR), registry, most=4)
+    assert render(first.figure) == "SSE"
+    assert first.objective == pytest.approx(FOUR.var(axis=0).sum() * len(FOUR))
+    assert last.objective < first.objective / 10
+
+
 def test_k_stops_at_the_distinct_rows(registry, recipe_of):
     candidates = choose_k(recipe_of("kmeans", [[0], [0], [1], [5]]), registry)
     assert [each.k for each in candidates] == [1, 2, 3]
