@@ -15,8 +15,9 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 
 
-def is_arff(text: str) -> bool:
-    return bool(re.match(r"(?:\s*+%.*+)*+\s*+@(relation|attribute)\s", text, re.IGNORECASE))
+def is_arff(content: bytes) -> bool:
+    opening = rb"(?i)(?:\xef\xbb\xbf)?(?:\s*+%.*+)*+\s*+@(relation|attribute)\s"
+    return bool(re.match(opening, content))
 
 
 def arff_frame(text: str) -> Frame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from clustep.core.arrays import Bools, Floats
-from clustep.datasets.columns import Column, Grid, Rows, TextColumn
+from clustep.datasets.columns import MANY_ROWS, Column, Grid, Rows, TextColumn
 from clustep.datasets.limits import check_shape
 
 _EDGE = 60  # The lines at each end that may be titles or footnotes, of any length.
@@ -48,11 +49,17 @@ class ArrowColumn(Column):
         cells = self.cells
         if mark == ",":
             cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-        numbers = [_floats(chunk).to_numpy(zero_copy_only=False) for chunk in cells.chunks]
-        return np.concatenate([*numbers, []])
+        if len(self) < MANY_ROWS:
+            return np.concatenate([*map(_floats, cells.chunks), []])
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:
+            return np.concatenate([*threads.map(_floats, cells.chunks)])
 
 
 def _floats(cells: Any) -> Any:
+    return _cast(cells).to_numpy(zero_copy_only=False)
+
+
+def _cast(cells: Any) -> Any:
     """By the quickest of three ways that works: all are numbers, or some are NA, or words."""
     with suppress(pa.ArrowInvalid):
         return cells.cast(pa.float64())
@@ -62,26 +69,27 @@ def _floats(cells: Any) -> Any:
     return pc.if_else(pc.match_substring_regex(cells, _PLAIN), cells, None).cast(pa.float64())
 
 
-def bulk_grid(text: str, delimiter: str, split: Callable[[str], list[list[str]]]) -> Grid | None:
-    """The grid of `text`, or None unless all its rows but those at the ends are of one length."""
-    start = max((end.end() for end in islice(re.finditer("\n", text), _EDGE)), default=0)
-    stop = len(text)
+def bulk_grid(
+    content: bytes, delimiter: str, split: Callable[[bytes], list[list[str]]]
+) -> Grid | None:
+    """The grid of `content`, or None unless all rows but those at its ends are of one length."""
+    start = max((end.end() for end in islice(re.finditer(b"\n", content), _EDGE)), default=0)
+    stop = len(content)
     for _ in range(_EDGE):
-        stop = text.rfind("\n", 0, max(stop - 1, 0)) + 1
-    if start >= stop or text.count('"', 0, start) % 2 or text.count('"', stop) % 2:
+        stop = content.rfind(b"\n", 0, max(stop - 1, 0)) + 1
+    if start >= stop or content.count(b'"', 0, start) % 2 or content.count(b'"', stop) % 2:
         return None
-    head, tail = Grid.of(split(text[:start])), Grid.of(split(text[stop:]))
-    width, content = int(head.lengths[-5:].max()), memoryview(text.encode())
-    middle = content[len(text[:start].encode()) : -len(text[stop:].encode())]
-    if not width or f'{delimiter} "' in text[:start]:
+    head, tail = Grid.of(split(content[:start])), Grid.of(split(content[stop:]))
+    width, middle = int(head.lengths[-5:].max()), memoryview(content)[start:stop]
+    if not width or f'{delimiter} "'.encode() in content[:start]:
         return None
     names = list(map(str, range(width)))
     try:
         table = csv.read_csv(
             pa.py_buffer(middle),
-            csv.ReadOptions(column_names=names, block_size=max(2**20, width * 2**14)),
+            csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**14)),
             csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values='"' in text, ignore_empty_lines=False
+                delimiter=delimiter, newlines_in_values=b'"' in content, ignore_empty_lines=False
             ),
             csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),

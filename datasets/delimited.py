@@ -1,11 +1,11 @@
 """From text to a grid: which delimiter separates the cells of a table of numbers."""
 
+import codecs
 import csv
 import io
 import re
 from bisect import bisect
 from collections import Counter
-from functools import partial
 from itertools import accumulate
 
 from clustep.core.errors import Refusal
@@ -17,44 +17,54 @@ from clustep.datasets.dressing import undressed
 from clustep.datasets.limits import check_shape
 from clustep.datasets.reading import Reading
 
-BULK_FROM = 500_000  # characters
+BULK_FROM, _OPENING = 500_000, 2**21  # bytes
 _SAMPLED_LINES, _SAMPLED_CHARACTERS = 80, 50_000
 _IN_ORDER_OF_TRUST = "\t;；|,，、 "
 _FULL_WIDTH = {"，": ",", "；": ";"}
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _RUN_TOGETHER = re.compile(r"(?:^|[\s;,|，；])[-+]?[\d.]+(?:[\s;,|，；]+[-+]?\.?\d|[,;，；]$)")
-_DECLARED = re.compile(r'\A"?sep=(.)"?[,;]*$', re.MULTILINE | re.IGNORECASE)
+_DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;]*(?=[\r\n])', re.IGNORECASE)
 _NO_TABLE = 9.0  # More faults than any table has.
 
 
-def text_grid(text: str, reading: Reading) -> Grid:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    lines = text.count("\n")
+def text_grid(content: bytes, reading: Reading) -> Grid:
+    """The cells of UTF-8 `content`. A large file stays bytes, which saves two copies of it."""
+    content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    if b"\n" not in content[:_OPENING]:
+        content = content.replace(b"\r", b"\n")
+    lines = content.count(b"\n")
     check_shape(lines - 1, 1)
     delimiter = _given(reading.delimiter)
-    if declared := _DECLARED.match(text):
-        text, delimiter = text[declared.end() :], delimiter or declared[1]
-    if len(text) < BULK_FROM:
-        text = undressed(text)
-    sample = _sample(text)
+    if declared := _DECLARED.match(content):
+        content, delimiter = content[declared.end() :], delimiter or declared[1].decode()
+    if len(content) < BULK_FROM:
+        content = undressed(_text(content)).encode()
+    sample = _sample(_text(content[:_OPENING]))
     delimiter = delimiter or _likeliest(sample, reading)
-    if delimiter in _FULL_WIDTH:  # Typed by hand, the two widths come mixed.
-        text, delimiter = text.replace(delimiter, _FULL_WIDTH[delimiter]), _FULL_WIDTH[delimiter]
+    if plain := _FULL_WIDTH.get(delimiter):  # Typed by hand, the two widths come mixed.
+        content, delimiter = content.replace(delimiter.encode(), plain.encode()), plain
     check_shape(lines - 1, min(map(len, _split(sample, delimiter)[-3:-1]), default=1))
-    if len(text) >= BULK_FROM and delimiter.isascii() and not _is_padded(sample, delimiter):
+
+    def split(part: bytes) -> list[list[str]]:
+        return _split(_text(part), delimiter)
+
+    if len(content) >= BULK_FROM and delimiter.isascii() and not _is_padded(sample, delimiter):
         from clustep.datasets.bulk import bulk_grid
 
-        if grid := bulk_grid(text, delimiter, partial(_split, delimiter=delimiter)):
+        if grid := bulk_grid(content, delimiter, split):
             return grid
-    rows = _split(text, delimiter)
+    rows = split(content)
     return Grid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
+
+
+def _text(content: bytes) -> str:
+    # The content is valid, but a part of it may end within a character.
+    return content.decode(errors="ignore").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _sample(text: str) -> str:
     """The first lines: many if they are short, and a few however long they are."""
-    lines = text[: 2**21].split("\n", _SAMPLED_LINES)[:_SAMPLED_LINES]
+    lines = text.split("\n", _SAMPLED_LINES)[:_SAMPLED_LINES]
     fitting = bisect(list(accumulate(map(len, lines))), _SAMPLED_CHARACTERS)
     return "\n".join(lines[: max(5, fitting)])
 

@@ -37,7 +37,7 @@ def input_bytes() -> bytes:
     return content
 
 
-def decoded(content: bytes, encoding: str | None) -> str:
+def as_utf8(content: bytes, encoding: str | None) -> bytes:
     if encoding is None:
         import chardet
 
@@ -56,7 +56,9 @@ def decoded(content: bytes, encoding: str | None) -> str:
             )
         )
     try:
-        return content.decode(encoding)
+        if encoding == "utf-8" and content.isascii():
+            return content
+        return content.decode(encoding).encode()
     except (LookupError, ValueError):
         raise Refusal(
             say(

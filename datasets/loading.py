@@ -1,11 +1,11 @@
 """From whatever the user names or passes to a table.
 
-bytes -> text -> Grid (cells) -> Frame (headed columns) -> Table (roles and numbers)
+bytes -> UTF-8 -> Grid (cells) -> Frame (headed columns) -> Table (roles and numbers)
 """
 
 import io
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from clustep.core.text import say, sentences
 from clustep.datasets.arff import arff_frame, is_arff
 from clustep.datasets.columns import Grid, rows_of
 from clustep.datasets.delimited import text_grid
-from clustep.datasets.files import decoded, file_bytes, input_bytes
+from clustep.datasets.files import as_utf8, file_bytes, input_bytes
 from clustep.datasets.frame import NoNumbers
 from clustep.datasets.layout import frame_of
 from clustep.datasets.limits import check_bytes, check_shape
@@ -117,7 +117,7 @@ def reread(table: Table, reading: Reading, seed: int = 0) -> Table:
 def read_cells(path: Path | str) -> list[list[str]]:
     """The rows of a text file or of a workbook's first sheet, as text. Empty rows are left out."""
     content = file_bytes(Path(path))
-    for grid in _grids(content if is_workbook(content) else decoded(content, None), Reading()):
+    for grid in _grids(content if is_workbook(content) else as_utf8(content, None), Reading()):
         if rows := [row for row in rows_of(grid.columns, slice(None)) if any(row)]:
             return [list(map(str, row)) for row in rows]
     return []
@@ -125,12 +125,14 @@ def read_cells(path: Path | str) -> list[list[str]]:
 
 def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
     check_bytes(len(content))
-    if isinstance(content, bytes) and not is_workbook(content):
-        content = decoded(content, reading.encoding)
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    elif not is_workbook(content):
+        content = as_utf8(content, reading.encoding)
     if not content or content.isspace():
         raise Refusal(say("There is nothing in it: the table is empty."))
-    if isinstance(content, str) and is_arff(content):
-        return tabulate(arff_frame(content), reading, seed)
+    if is_arff(content):
+        return tabulate(arff_frame(content.decode("utf-8-sig")), reading, seed)
     slight, lack = None, NoNumbers()
     for grid in _grids(content, reading):
         try:
@@ -148,8 +150,5 @@ def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
     return slight
 
 
-def _grids(content: str | bytes, reading: Reading) -> Iterator[Grid]:
-    if isinstance(content, bytes):
-        yield from sheets(content, reading.sheet)
-    else:
-        yield text_grid(content, reading)
+def _grids(content: bytes, reading: Reading) -> Iterable[Grid]:
+    return sheets(content, reading.sheet) if is_workbook(content) else [text_grid(content, reading)]

@@ -105,7 +105,7 @@ class Measures:
         if mark is None and (self.frame.delimiter == ";" or self._evidence[","]):
             self._check_unambiguous(j, self.samples[j])
         values = column.plain(mark or ".")
-        odd = np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE))
+        odd = np.flatnonzero(~((values >= -LARGEST_VALUE) & (values <= LARGEST_VALUE)))
         cells = column[odd].texts() if len(odd) else []
         found = {cell: self._read(j, cell, mark) for cell in dict.fromkeys(cells)}
         if mark is None:

@@ -109,7 +109,11 @@ def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
 
 
 def _values(measures: Measures, columns: Sequence[int], chosen: bool) -> Floats:
-    values = np.stack([measures.values(j, chosen) for j in columns], axis=1)
+    each = [measures.values(j, chosen) for j in columns]
+    values = np.empty((len(measures.frame), len(columns)))
+    for start in range(0, len(values), 8192):  # In blocks that stay in the cache.
+        block = slice(start, start + 8192)
+        np.stack([column[block] for column in each], axis=1, out=values[block])
     values.flags.writeable = False
     return values
 
