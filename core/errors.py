@@ -4,6 +4,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from clustep.core.text import Text, listed, render, say, sentences
@@ -49,8 +50,12 @@ def as_problem(error: BaseException) -> Problem:
 
 def is_library(module: dict[str, object]) -> bool:
     """Whether the module with these globals is one that a plugin's author only calls."""
-    package = str(module.get("__name__")).partition(".")[0]
-    folder = Path(str(module.get("__file__")))
+    return _is_library(str(module.get("__name__")), str(module.get("__file__")))
+
+
+@cache
+def _is_library(name: str, file: str) -> bool:
+    package, folder = name.partition(".")[0], Path(file)
     standard = folder.is_relative_to(sysconfig.get_path("stdlib"))
     return package in ("clustep", "numpy", "scipy", "pluggy") or (
         standard and "site-packages" not in folder.parts

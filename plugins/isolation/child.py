@@ -23,6 +23,7 @@ Inbox = SimpleQueue[tuple[Kind, bytes]]
 class Child:
     def __init__(self) -> None:
         self.alive = True
+        self.ready = False
         self.killed = False
         """Whether it was ended from here, rather than by a plugin."""
         self.known: set[int] = set()
@@ -77,6 +78,7 @@ class Child:
         with suppress(OSError, ValueError), self._process:
             try:
                 for ticket, kind, body in received(self._process.stdout):
+                    self.ready = True
                     if inbox := self._inboxes.get(ticket):
                         inbox.put((kind, body))
             finally:

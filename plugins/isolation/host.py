@@ -8,7 +8,7 @@ import time
 import weakref
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from queue import Empty
 from types import CodeType
@@ -139,8 +139,9 @@ def _exchange(child: Child, ticket: int, inbox: Inbox, call: Call, terms: Terms)
                 kind, body = inbox.get(timeout=TICK)
             except Empty:
                 kind, body = None, b""
-            # A long gap means that this process was suspended.
-            overdue = patience.waited(min(time.monotonic() - began, 5 * TICK))
+            waited = min(time.monotonic() - began, 5 * TICK)  # Any more was spent suspended.
+            # Python's own start, on a slow machine, is hardly the plugin's fault.
+            overdue = patience.waited(waited if child.ready else waited / 10)
             over = kind in LAST
             if overdue and not over:
                 over = True
@@ -177,8 +178,9 @@ def _stop(child: Child, ticket: int, inbox: Inbox) -> Place | None:
     force.start()
     child.send(ticket, Kind.STOP)
     place = None
-    while (reply := inbox.get())[0] not in LAST:
-        place = pickle.loads(reply[1]) if reply[0] is Kind.PLACE else place
+    with suppress(Empty):
+        while (reply := inbox.get(timeout=2 * GRACE))[0] not in LAST:
+            place = pickle.loads(reply[1]) if reply[0] is Kind.PLACE else place
     force.cancel()
     return place
 

@@ -15,6 +15,7 @@ class Kind(IntEnum):
     CHOICE = auto()  # the answer to TIE
     FORGET = auto()  # Nobody holds the functions that this call gave.
     # From the child.
+    READY = auto()
     STREAM = auto()  # The result is an iterator, whose items follow.
     ITEM = auto()
     TIE = auto()

@@ -135,6 +135,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     jobs: dict[int, Job] = {}
     watchdog = Watchdog(daemon=True)
     watchdog.start()
+    send(replies, 0, Kind.READY)
     for ticket, kind, body in received(requests):
         jobs = {each: job for each, job in jobs.items() if job.is_alive()}
         if kind is Kind.CALL:

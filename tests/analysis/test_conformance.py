@@ -136,7 +136,7 @@ def test_no_check_is_without_a_flaw_that_it_catches():
 
 
 def test_a_loop_without_steps_fails_and_the_rest_are_skipped(monkeypatch):
-    monkeypatch.setenv("CLUSTEP_PLUGIN_SECONDS", "4")
+    monkeypatch.setenv("CLUSTEP_PLUGIN_SECONDS", "2")
     first, *rest = check(flawed("stuck"))
     assert "ever end" in render(first.failure) and all(each.skipped for each in rest)
 

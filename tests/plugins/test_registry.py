@@ -74,7 +74,7 @@ def test_each_broken_file_is_reported_at_its_line_and_the_rest_load(plugins, rec
 
 
 def test_a_hang_on_import_is_a_failure(plugins, impatient):
-    impatient(3)
+    impatient(1)
     registry = plugins.load("while True: pass  # here")
     assert "does the loop ever end" in failures(registry)["my.py"]
     assert "kmeans" in registry.algorithms
