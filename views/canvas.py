@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -128,12 +129,12 @@ class Canvas:
 
     def runs(self, y: int, start: int = 0, stop: int | None = None) -> Iterator[Span]:
         """The stretches of one style in part of a line."""
-        styles = self.styles[y, start:stop]
         text = self.chars[y, start:stop].tobytes().decode("utf-32-le")
-        text = cells_to_ascii(text) if self.look.ascii else text
-        cuts = [0, *(np.flatnonzero(styles[1:] != styles[:-1]) + 1).tolist(), len(text)]
-        for left, right in zip(cuts, cuts[1:] if text else (), strict=False):
-            yield text[left:right].replace("\0", ""), int(styles[left])
+        text, left = cells_to_ascii(text) if self.look.ascii else text, 0
+        for style, alike in groupby(self.styles[y, start:stop].tolist()):
+            right = left + len(list(alike))
+            yield text[left:right].replace("\0", ""), style
+            left = right
 
     def changes(self, old: "Canvas | None") -> Iterator[tuple[int, int, int]]:
         """The stretches (y, start, stop) in which this differs from `old`."""
@@ -152,11 +153,11 @@ class Canvas:
 
     def ansi(self, old: "Canvas | None" = None) -> str:
         """The codes that turn a terminal which shows `old` into one which shows this."""
-        parts, current = [], None
+        parts, current, escapes = [], None, cache(self.look.escape)
         for y, start, stop in self.changes(old):
             parts.append(f"\x1b[{self.box.y + y + 1};{self.box.x + start + 1}H")
             for text, style in self.runs(y, start, stop):
-                parts.append(text if style == current else self.look.escape(style) + text)
+                parts.append(text if style == current else escapes(style) + text)
                 current = style
         return "".join(parts)
 

@@ -9,8 +9,7 @@ from clustep.core.exhibits import Chart, Grid
 from clustep.core.numbers import number
 from clustep.core.table import Table
 from clustep.core.text import say
-from clustep.views import charting
-from clustep.views.canvas import SPACE, Canvas, shortened, width_of
+from clustep.views.canvas import Canvas, shortened, width_of
 from clustep.views.look import ACCENT, BOLD, FAINT, MUTED, PLAIN, cluster_glyph, cluster_ink
 from clustep.views.moment import Moment
 from clustep.views.plot import Limits, plot_on
@@ -45,14 +44,11 @@ def draw_curve(
     area, drawn = plot.canvas, np.flatnonzero(known[:shown])
     if len(drawn) > 2 * area.width:
         drawn = drawn[np.linspace(0, len(drawn) - 1, 2 * area.width).astype(int)]
-    cells = plot.cells(np.column_stack([xs[drawn], ys[drawn]]))
-    if len(drawn) > 1:
-        area.chars[:] = charting.curve(
-            area.width, area.height, cells[:, 0], area.height - cells[:, 1]
-        )
-        area.styles[area.chars != SPACE] = MUTED
+    points = np.column_stack([xs[drawn], ys[drawn]])
+    if len(points) > 1:
+        plot.lines(points[:-1], points[1:], MUTED)
     if 2 * len(xs) <= area.width:
-        for x, y in cells.astype(int).tolist():
+        for x, y in plot.cells(points).astype(int).tolist():
             area.write(x, y, "•", PLAIN)
     if level is not None and np.isfinite(level):
         plot.level(level, ACCENT)

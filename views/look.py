@@ -1,7 +1,7 @@
 """How a screen looks to one reader: language, theme, colour depth and character set."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from rich.color import Color, ColorSystem, blend_rgb
@@ -53,8 +53,7 @@ class Look:
 
     def word(self, text: Value) -> str:
         """`text` as this reader reads it."""
-        worded = render(text, self.language)
-        return to_ascii(worded) if self.ascii else worded
+        return _worded(text, self.language, self.ascii)
 
     def in_next_language(self) -> "Look":
         following = (LANGUAGES.index(self.language) + 1) % len(LANGUAGES)
@@ -76,6 +75,11 @@ class Look:
     def escape(self, style: int) -> str:
         """The ANSI code that sets `style`, whatever was set before."""
         return _escape(self, style)
+
+
+@lru_cache(4096, typed=True)  # Each size of screen words the same step.
+def _worded(text: Value, language: str, ascii: bool) -> str:
+    return to_ascii(render(text, language)) if ascii else render(text, language)
 
 
 def cluster_ink(colour: int) -> int:

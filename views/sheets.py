@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
@@ -40,9 +41,9 @@ def draw_sheet(
     rows += moment.guarded(lambda: moment.run.rows(sheet, top, top + room), rows[:0])
     texts: dict[int, list[Span]] = {}
 
+    @cache
     def width(column: int) -> int:
-        if column not in texts:
-            texts[column] = _column(rows, column, look, moment.colour, canvas.width)
+        texts[column] = _column(rows, column, look, moment.colour, canvas.width)
         return max(width_of(text) for text, _ in texts[column])
 
     def reach(columns: Sequence[int]) -> list[int]:
@@ -85,6 +86,9 @@ def _column(
     pad = " " * (column > 0 and any(isinstance(each, Cell) and each.chosen for each in cells))
     spans = []
     for y, cell in enumerate(cells):
+        if isinstance(cell, int | float):
+            spans.append((look.word(cell) + pad, MUTED if y == 0 else PLAIN))
+            continue
         cell = cell if isinstance(cell, Cell) else Cell(cell)
         text, style = look.word(cell.value), MUTED if y == 0 else PLAIN
         if not isinstance(cell.value, int | float):
