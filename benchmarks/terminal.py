@@ -6,12 +6,14 @@ import pty
 import select
 import struct
 import subprocess
+import sys
 import termios
 import time
 from collections.abc import Sequence
 
 import pyte
 
+CLUSTEP = [sys.executable, "-P", "-c", "from clustep.cli import main; main()"]
 PATIENCE = 60  # seconds
 
 
