@@ -3,13 +3,11 @@
 import os
 import shutil
 import signal
-import sys
 
 import pytest
 
-from benchmarks.terminal import Terminal
+from benchmarks.terminal import CLUSTEP, Terminal
 
-CLUSTEP = [sys.executable, "-P", "-c", "from clustep.cli import main; main()"]
 RIGHT, DOWN, UP = "\x1b[C", "\x1b[B", "\x1b[A"
 RESTORED = "\x1b[?1049l"
 

@@ -1,0 +1,43 @@
+import ast
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+import clustep.core
+from clustep.core.text import Message, placeholders
+
+ROOT = Path(__file__).parent.parent
+SOURCE = "algorithms analysis api classroom cli core datasets plugins teaching tui views"
+FILES = [file for folder in SOURCE.split() for file in (ROOT / folder).rglob("*.py")]
+
+
+def translations():
+    found = defaultdict(list)
+    for file in (Path(clustep.core.__file__).parent / "locales" / "zh").glob("*.toml"):
+        for english, chinese in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            found[english].append(chinese)
+    return found
+
+
+def templates(registry):
+    calls = [
+        node
+        for file in FILES
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"
+    ]
+    said = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    for each in registry.algorithms.values():
+        declared = [each.about, *each.pseudocode, *(p.help for p in each.parameters)]
+        said |= {text.template for text in declared if isinstance(text, Message)}
+    return said - {""}
+
+
+def test_every_sentence_has_a_translation(registry):
+    assert sorted(templates(registry) - translations().keys()) == []
+
+
+def test_each_is_translated_once_with_the_same_placeholders():
+    found = translations()
+    assert [english for english, each in found.items() if len(each) > 1] == []
+    assert [en for en, (zh,) in found.items() if placeholders(en) != placeholders(zh)] == []

@@ -1,0 +1,78 @@
+import re
+
+import numpy as np
+import pyte
+import pytest
+from rich.cells import cell_len
+
+from clustep.core.table import Table
+from clustep.views.look import Look
+from clustep.views.points import Picture
+from clustep.views.scene import Scene
+from clustep.views.screen import draw
+
+DEGENERATE = {
+    "one row": [[1, 2]],
+    "identical rows": [[3, 3]] * 4,
+    "one column": [[1], [2], [9]],
+    "huge": [[1e9, 1e9], [1e9 + 1, 1e9], [1e9 + 7, 1e9 + 3]],
+    "tiny": [[1e-9, 0], [2e-9, 1e-9], [9e-9, 4e-9]],
+}
+
+
+@pytest.mark.parametrize("size", [(80, 24), (101, 27), (240, 65), (40, 12)])
+def test_every_line_fills_the_width_with_double_width_names(run_of, size):
+    for run in (run_of("kmeans", "athletes", k=2), run_of("ward", "athletes", scale="zscore")):
+        for index in range(len(run)):
+            lines = draw(Scene(run, index), *size, Look("zh")).text().splitlines()
+            assert list(map(cell_len, lines)) == [size[0]] * size[1]
+
+
+@pytest.mark.parametrize("rows", DEGENERATE.values(), ids=DEGENERATE)
+def test_degenerate_tables_are_drawn(run_of, rows):
+    for method in ("kmeans", "average-linkage", "dbscan", "gmm"):
+        run = run_of(method, rows)
+        assert all(draw(Scene(run, i), 120, 36, Look()).found(Picture) for i in range(len(run)))
+
+
+def test_axes_have_equal_scale_and_hold_still(run_of):
+    run = run_of("kmeans", "blobs", centres="30,0;0,0")
+    plots = [draw(Scene(run, i), 140, 40, Look()).found(Picture)[0].plot for i in range(len(run))]
+    assert len({plot.limits for plot in plots}) == 1
+    across, down = np.abs(plots[0].cells([1, 1]) - plots[0].cells([0, 0]))
+    assert across == pytest.approx(2 * down)
+
+
+def test_each_point_is_drawn_where_its_values_say(run_of):
+    run = run_of("kmeans", "eight-points", start="A1,B1,C1")
+    canvas = draw(Scene(run, len(run) - 1), 140, 40, Look())
+    (picture,), data = canvas.found(Picture), run.setup.data
+    for row in (0, 1, 2, 6):
+        x, y = picture.plot.cell(*data.values[row])
+        line = "".join(map(chr, picture.plot.canvas.chars[y]))
+        assert line[x:].startswith("●▲■"[run.labels[row]] + data.names[row])
+
+
+def test_changes_alone_bring_a_terminal_to_each_screen(run_of):
+    run, terminal, old = run_of("single-linkage", "athletes"), pyte.Screen(100, 30), None
+    for index in range(len(run)):
+        new = draw(Scene(run, index), 100, 30, Look("zh"))
+        pyte.Stream(terminal).feed(new.ansi(old))
+        shown = ["".join(terminal.buffer[y][x].data for x in range(100)) for y in range(30)]
+        assert shown == new.text().splitlines()
+        assert new.ansi(old := new) == ""
+
+
+def test_each_look_keeps_to_what_its_terminal_has(run_of):
+    scene = Scene(run_of("kmeans", "blobs:2000"), 5)
+    assert draw(scene, 120, 36, Look(ascii=True)).text().isascii()
+    assert ";5;" not in (standard := draw(scene, 120, 36, Look(depth="standard")).ansi())
+    assert "8;2;" not in standard
+    plain = draw(scene, 120, 36, Look(depth="none")).ansi()
+    assert set(";".join(re.findall(r"\[([\d;]*)m", plain)).split(";")) <= {"0", "1", "3", "7"}
+
+
+def test_escape_codes_in_names_never_reach_the_terminal(run_of):
+    table = Table([[0, 0], [4, 4]], ["\x1b]0;x\x07", "\x9b2J"], ["\x1b[31m", "y"], title="\x1bc")
+    output = draw(Scene(run_of("kmeans", table, k=2), 1), 120, 36, Look()).ansi()
+    assert re.sub(r"\x1b\[[\d;]*[Hm]", "", output).replace("\ufffd", "").isprintable()
