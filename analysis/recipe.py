@@ -10,6 +10,7 @@ from clustep.analysis.conclusion import conclusion
 from clustep.core.algorithm import Algorithm
 from clustep.core.errors import Refusal
 from clustep.core.metric import Metric, given_distances
+from clustep.core.parameters import About, Parameter
 from clustep.core.run import Run, Setup
 from clustep.core.step import Step, Steps
 from clustep.core.table import Table
@@ -18,6 +19,7 @@ from clustep.datasets.preparing import Missing, Scale, prepare
 from clustep.plugins.registry import Registry
 
 USUAL_METRIC = "euclidean"
+SEED = Parameter("seed", "int", 0, about=About(least=0))
 
 
 @dataclass(frozen=True)

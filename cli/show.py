@@ -1,6 +1,5 @@
 """`clustep show`: the app, on one run or on the gallery."""
 
-import sys
 from functools import partial
 
 import click
@@ -9,7 +8,7 @@ from clustep.analysis.recipe import Recipe
 from clustep.cli.request import Request, RunCommand
 from clustep.core.errors import Refusal
 from clustep.core.text import say
-from clustep.datasets.loading import Pasted
+from clustep.datasets.loading import standard_input
 from clustep.tui.desk import Origin
 from clustep.tui.pages.run import open_run
 
@@ -42,7 +41,7 @@ def named_run(request: Request, algorithm: str, data: str | None) -> tuple[Recip
     request.registry.algorithm(algorithm)
     if data is None:
         raise Refusal(say("Name the data too: a file, or a bundled set such as blobs."))
-    source = Pasted(sys.stdin.buffer.read()) if data == "-" else data
+    source = standard_input() if data == "-" else data
     recipe = request.recipe(algorithm, request.table(source))
     recipe.start(request.registry)
     return recipe, Origin(source, request.reading, request.seed)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from clustep.analysis.recipe import USUAL_METRIC, Recipe
+from clustep.analysis.recipe import SEED, USUAL_METRIC, Recipe
 from clustep.core.errors import Refusal
-from clustep.core.parameters import About, Parameter
+from clustep.core.parameters import Parameter
 from clustep.core.run import Run
 from clustep.core.text import Text, say
 from clustep.datasets.preparing import Scale
@@ -20,7 +20,6 @@ SCALES: dict[str, Text] = {
     "zscore": say("z-scores"),
     "minmax": say("from 0 to 1"),
 }
-_SEED = Parameter("seed", "int", 0, about=About(least=0))
 
 
 def choose_algorithm(app: "Clustep", recipe: Recipe, then: Callable[[Recipe], object]) -> None:
@@ -84,7 +83,7 @@ def choose_options(app: "Clustep", recipe: Recipe, then: Callable[[Recipe, Run],
             for field in fields[: len(parameters)]
             if values[field.name] != field.value
         }
-        seed = _SEED.parse(values["-seed"], recipe.table)
+        seed = SEED.parse(values["-seed"], recipe.table)
         filled = replace(recipe.changed(**typed), scale=cast(Scale, values["-scale"]), seed=seed)
         return filled, app.desk.start(filled)
 
