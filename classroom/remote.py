@@ -17,7 +17,6 @@ from clustep.tui.app import Clustep
 from clustep.views.look import COLOUR_SYSTEMS, Depth
 
 
-
 class Remote:
     """Joins `app`, before it runs, to a terminal: `send` takes its output."""
 

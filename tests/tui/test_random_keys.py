@@ -1,4 +1,5 @@
 import random
+from operator import methodcaller
 from pathlib import Path
 
 import pytest
@@ -52,7 +53,7 @@ async def test_random_keys_clicks_and_resizes(using, registry, method, seed=0):
                 start, end = (
                     (rng.randrange(app.size.width), rng.randrange(app.size.height)) for _ in "ab"
                 )
-                app.point(lambda page, a=start, b=rng.choice([start, end]): page.drag(a, b))
+                app.point(methodcaller("drag", start, rng.choice([start, end])))
                 await user.settle()
             else:
                 bound = [*bindings(app.front).values(), *bindings(app).values()]

@@ -60,7 +60,8 @@ def test_changes_alone_bring_a_terminal_to_each_screen(run_of):
         pyte.Stream(terminal).feed(new.ansi(old))
         shown = ["".join(terminal.buffer[y][x].data for x in range(100)) for y in range(30)]
         assert shown == new.text().splitlines()
-        assert new.ansi(old := new) == ""
+        assert new.ansi(new) == ""
+        old = new
 
 
 def test_each_look_keeps_to_what_its_terminal_has(run_of):
