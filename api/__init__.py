@@ -47,7 +47,7 @@ def _request(
     from pathlib import Path
 
     from clustep.analysis.recipe import SEED, Recipe
-    from clustep.core.table import Table
+    from clustep.datasets.editing import empty_canvas
     from clustep.datasets.loading import load
     from clustep.datasets.reading import Reading
     from clustep.plugins.registry import load_registry
@@ -57,6 +57,6 @@ def _request(
         registry.algorithms[algorithm.name] = algorithm
     name = registry.algorithm(algorithm if isinstance(algorithm, str) else algorithm.name).name
     reading = Reading(**{x.name: options.pop(x.name) for x in fields(Reading) if x.name in options})
-    seed, metric = SEED.parse(options.pop("seed", 0), Table([[0]])), options.pop("metric", None)
+    seed, metric = SEED.parse(options.pop("seed", 0), empty_canvas()), options.pop("metric", None)
     table, scale = load(data, reading, registry.datasets, seed), options.pop("scale", "none")
     return Recipe(name, table, options, metric, scale, reading.missing or "drop", seed), registry
