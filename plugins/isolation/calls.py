@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from clustep.core.errors import Fault
 from clustep.core.text import Text
+from clustep.plugins.isolation.patience import Limits
 from clustep.plugins.places import Place
 
 _numbers = count()
@@ -28,7 +29,7 @@ class Call:
     needs: "list[Call]"
     """The calls that gave the functions in its request."""
     rows: int
-    seconds: float
+    limits: Limits
     ties: bool
     place: Place | None
     number: int = field(default_factory=_numbers.__next__)

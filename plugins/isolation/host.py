@@ -2,6 +2,7 @@
 
 import io
 import marshal
+import math
 import pickle
 import threading
 import time
@@ -25,7 +26,7 @@ from clustep.core.ties import break_tie, replaying
 from clustep.plugins.isolation.calls import Call, Overdue, Remote
 from clustep.plugins.isolation.child import Child, Inbox
 from clustep.plugins.isolation.packing import kept_function
-from clustep.plugins.isolation.patience import Patience, seconds_for
+from clustep.plugins.isolation.patience import Patience, limits_for
 from clustep.plugins.isolation.wire import LAST, Kind, Terms
 from clustep.plugins.places import Place, fault_at
 
@@ -53,12 +54,10 @@ class Host:
         Whatever goes wrong there is raised as a Problem.
         """
         remote = function if isinstance(function, Remote) else None
-        rows = sum(len(each) for each in arguments if isinstance(each, Table | np.ndarray))
-        rows = max(rows, remote.call.rows if remote else 0)
-        seconds = seconds_for(rows, lazy=bool(remote and remote.lazy))
+        rows, items = _size(remote, arguments)
         request, needs = _request((function, arguments, parameters))
         place = remote.place if remote else None
-        call = Call(self.call, request, needs, rows, seconds, replaying(), place)
+        call = Call(self.call, request, needs, rows, limits_for(rows, items), replaying(), place)
         replies = self._replies(call, remote)
         kind, body = next(replies)
         if kind is Kind.STREAM:
@@ -90,6 +89,15 @@ class Host:
                 raise
 
 
+def _size(remote: Remote | None, arguments: tuple[Any, ...]) -> tuple[int, int | None]:
+    """The rows of the table at work, and the items that a lazy part or a metric must go through."""
+    tables = [len(each) for each in arguments if isinstance(each, Table)]
+    rows = max([*tables, remote.call.rows if remote else 0])
+    if arguments and all(isinstance(each, np.ndarray) for each in arguments):
+        return rows, math.prod(map(len, arguments))
+    return rows, rows if remote and remote.lazy else None
+
+
 def _items(replies: Replies) -> Iterator[Any]:
     with closing(replies):
         for _, body in replies:
@@ -104,7 +112,7 @@ def _attempt(child: Child, call: Call, only_replay: bool = False) -> Replies:
     earlier = len(call.replies)
     items = earlier - len(call.choices) - 1 if only_replay else None
     ticket, inbox = child.open()
-    terms = Terms(call.number, call.seconds, call.ties, items)
+    terms = Terms(call.number, max(call.limits), call.ties, items)
     with closing(_exchange(child, ticket, inbox, call, terms)) as replies:
         position = -1
         for position, (kind, body) in enumerate(replies):
@@ -129,7 +137,7 @@ def _attempt(child: Child, call: Call, only_replay: bool = False) -> Replies:
 
 
 def _exchange(child: Child, ticket: int, inbox: Inbox, call: Call, terms: Terms) -> Replies:
-    patience, place, over = Patience(call.seconds), call.place, False
+    patience, place, over = Patience(call.limits), call.place, False
     try:
         child.send(ticket, Kind.CALL, pickle.dumps((terms, call.request)))
         while not over:

@@ -2,6 +2,7 @@
 
 import math
 import os
+from typing import NamedTuple
 
 from clustep.core.errors import Refusal
 from clustep.core.text import Text, say
@@ -9,11 +10,19 @@ from clustep.core.text import Text, say
 SECONDS = "CLUSTEP_PLUGIN_SECONDS"
 USUAL_SECONDS = 10.0
 ROWS_TO_DOUBLE = 1000
+ITEMS_TO_DOUBLE = 100_000
 WAITS_IN_A_RUN = 6
+LONGEST = 1e6
 
 
-def seconds_for(rows: int, lazy: bool) -> float:
-    """The longest wait for one step or one result. Someone is looking at a lazy part's place."""
+class Limits(NamedTuple):
+    first: float
+    """The longest wait for the result or, of an iterator, for its beginning."""
+    step: float
+
+
+def limits_for(rows: int, items: int | None) -> Limits:
+    """`items` is the size of a lazy part's or a metric's work, for which a screen may wait."""
     given = os.environ.get(SECONDS) or USUAL_SECONDS
     try:
         seconds = float(given)
@@ -21,18 +30,20 @@ def seconds_for(rows: int, lazy: bool) -> float:
         seconds = math.nan
     if not seconds > 0:
         raise Refusal(say("{flag} takes a number, not “{given}”.", flag=SECONDS, given=given))
-    return min(seconds * (1 + rows / ROWS_TO_DOUBLE) / (2 if lazy else 1), 1e6)
+    step = seconds * (1 + rows / ROWS_TO_DOUBLE)
+    first = step if items is None else seconds / 2 * (1 + items / ITEMS_TO_DOUBLE)
+    return Limits(min(first, LONGEST), min(step, LONGEST))
 
 
 class Patience:
     """Counts only time spent waiting. Reaching a new height of progress starts it afresh."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, limits: Limits) -> None:
+        self._seconds, self._step = limits
         self._since_step = self._in_all = self._furthest = 0.0
 
     def stepped(self) -> None:
-        self._since_step = self._furthest = 0.0
+        self._seconds, self._since_step, self._furthest = self._step, 0.0, 0.0
 
     def progressed(self, fraction: float) -> None:
         if self._furthest < fraction <= 1:

@@ -15,7 +15,7 @@ from clustep.core.errors import Fault, Refusal
 from clustep.core.text import render
 from clustep.core.ties import breaking_ties
 from clustep.plugins import Metric
-from clustep.plugins.isolation.patience import Patience
+from clustep.plugins.isolation.patience import Limits, Patience
 
 TWO_STEPS = """
 for n in range(2):
@@ -94,7 +94,7 @@ def test_endless_steps_are_stopped(plugins, recipe_of):
 
 
 def test_patience_has_an_end_unless_the_work_gets_further():
-    slow, busy = Patience(10), Patience(10)
+    slow, busy = Patience(Limits(10, 10)), Patience(Limits(10, 10))
     for n in range(1, 8):
         assert (slow.waited(9) is None) == (n < 7)
         slow.stepped()
@@ -103,6 +103,17 @@ def test_patience_has_an_end_unless_the_work_gets_further():
     busy.waited(9)
     busy.progressed(0.7)
     assert busy.waited(9)
+
+
+def test_drawing_with_a_stuck_metric_gets_little_patience(plugins, recipe_of, impatient):
+    registry = plugins.load(
+        "def d(a, b):\n    while len(b) > 100: pass\n    return np.ones((len(a), len(b)))\n"
+        "m = Metric('m', d)"
+    )
+    metric = recipe_of("dbscan", "eight-points", "m").start(registry).setup.metric
+    impatient()
+    with pytest.raises(Fault, match="Stopped here after 1 s"):
+        metric(np.zeros(2), np.zeros((100_000, 2)))
 
 
 def test_a_refusal_stays_one(plugins, recipe_of):
