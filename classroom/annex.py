@@ -6,6 +6,7 @@ import pickle
 import struct
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any, Protocol
@@ -48,9 +49,9 @@ class Annex:
             if kind == "close":
                 self._visitors.pop(number, None)
 
+        self._send(packed(number, "open", *details))
         self._visitors[number] = visitor
         self._serving = self._serving or asyncio.create_task(self._serve())
-        send("open", *details)
         return send
 
     def _send(self, message: bytes) -> None:
@@ -63,30 +64,34 @@ class Annex:
 
     async def _serve(self) -> None:
         pipe = asyncio.subprocess.PIPE
-        self._process = process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "clustep.classroom.annex_main"),
-            stdin=pipe,
-            stdout=pipe,
-            stderr=asyncio.subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "NO_COLOR": ""},
-        )
+        # OSError if the system has no room for a process, and the other when it has ended.
+        with suppress(OSError, asyncio.IncompleteReadError):
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "clustep.classroom.annex_main"),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=asyncio.subprocess.DEVNULL,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "NO_COLOR": ""},
+            )
+            await self._relay(self._process)
+        process, visitors = self._process, self._visitors
+        self._process, self._serving, self._visitors, self._early = None, None, {}, []
+        for visitor in visitors.values():
+            visitor.returned("crash", None)
+        if process:
+            await process.wait()
+
+    async def _relay(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
         process.stdin.writelines([self._setup, *self._early])
         self._early.clear()
-        try:
-            while True:
-                (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
-                number, kind, *values = pickle.loads(await process.stdout.readexactly(size))
-                if number in self._visitors and kind == "show":
-                    self._visitors[number].show(*values)
-                elif number in self._visitors:
-                    self._visitors.pop(number).returned(*values)
-        except asyncio.IncompleteReadError:
-            self._process = self._serving = None
-            visitors, self._visitors = self._visitors, {}
-            for visitor in visitors.values():
-                visitor.returned("crash", None)
-            await process.wait()
+        while True:
+            (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
+            number, kind, *values = pickle.loads(await process.stdout.readexactly(size))
+            if number in self._visitors and kind == "show":
+                self._visitors[number].show(*values)
+            elif number in self._visitors:
+                self._visitors.pop(number).returned(*values)
 
     def _end_process(self) -> None:
         if self._process and self._process.returncode is None:

@@ -76,18 +76,19 @@ class Doorway(SSHServer):
         if self._login is None:  # No code was given, so it proved the teacher's key.
             return self._house.seat_teacher(terminal) if self._house.seat_teacher else None
         name, code = self._login
+        room = self._house.room
         try:
             member = self._admit(name, code)
+            taken = say(
+                "That name is taken, so you are {name}. If it is yours, leave and come back with "
+                "your own code as the password; the teacher can tell you it.",
+                name=member.name,
+            )
+            renamed = member.name != tidy(name) and room.register.owner(code) is None
+            return Student(room, member, terminal, taken if renamed else "")
         except Refusal as refusal:
             terminal.close(refusal.text, 1)
             return None
-        taken = say(
-            "That name is taken, so you are {name}. If it is yours, leave and come back with "
-            "your own code as the password; the teacher can tell you it.",
-            name=member.name,
-        )
-        renamed = member.name != tidy(name) and self._house.room.register.owner(code) is None
-        return Student(self._house.room, member, terminal, taken if renamed else "")
 
     def _admit(self, name: str, code: str) -> Member:
         register = self._house.room.register

@@ -37,6 +37,23 @@ class Visit:
     lesson: Lesson | None = None
     can_rejoin: bool = True
 
+    def handed_out(self) -> "Visit":
+        """Without the parts of the teacher's files that were not clustered."""
+        copies: dict[int, Recipe] = {}  # Stops that share a recipe share its run.
+
+        def copy(recipe: Recipe) -> Recipe:
+            check_size(*recipe.table.values.shape)
+            table = replace(recipe.table, original=None, notes=())
+            return copies.setdefault(id(recipe), replace(recipe, table=table))
+
+        if lesson := self.lesson:
+            stops = tuple(
+                replace(each, recipe=copy(each.recipe), versus=each.versus and copy(each.versus))
+                for each in lesson.stops
+            )
+            lesson = replace(lesson, stops=stops)
+        return replace(self, recipe=self.recipe and copy(self.recipe), lesson=lesson)
+
 
 def check_size(rows: int, columns: int = 1) -> None:
     if rows > limits.MOST_EXPLORED_ROWS or rows * columns > limits.MOST_EXPLORED_NUMBERS:
@@ -47,12 +64,6 @@ def check_size(rows: int, columns: int = 1) -> None:
                 numbers=limits.MOST_EXPLORED_NUMBERS,
             )
         )
-
-
-def handed_out(recipe: Recipe) -> Recipe:
-    """`recipe` without the cells of the teacher's file that were not clustered."""
-    check_size(*recipe.table.values.shape)
-    return replace(recipe, table=replace(recipe.table, original=None))
 
 
 class GuestDesk(Desk):

@@ -1,6 +1,7 @@
 """The teacher's place in a headless class. Their app runs on whether or not they are at it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from clustep.classroom.remote import Remote
@@ -10,15 +11,24 @@ from clustep.core.text import Text, say
 
 
 class Lectern:
-    def __init__(self, app: Teacher) -> None:
+    def __init__(self, make_app: Callable[[], Teacher]) -> None:
+        self._make_app = make_app
         self._terminal: Terminal | None = None
+        self._start()
+
+    def _start(self) -> None:
+        self.app = app = self._make_app()
         self._remote = Remote(app, (80, 24), self._show)
         app.detach = lambda: self._dismiss(say("The class goes on. Connect again to lead it."))
         self._running = asyncio.create_task(app.run_async())
+        stopped = say("Your app stopped with an error. Connect again: the class goes on.")
+        self._running.add_done_callback(lambda _: self._dismiss(stopped))
 
     def seat(self, terminal: Terminal) -> "_Seat":
         self._dismiss(say("You have joined from somewhere else."))
-        self._terminal, app = terminal, self._remote.app
+        if self._running.done():
+            self._start()
+        self._terminal, app = terminal, self.app
         app.look = replace(app.look, depth=terminal.look.depth, ascii=terminal.look.ascii)
         self._remote.repaint(terminal.size)
         return _Seat(terminal, self._remote)
@@ -33,8 +43,8 @@ class Lectern:
 
     async def close(self) -> None:
         self._dismiss(say("The class is over."))
-        self._remote.app.exit()
-        await self._running
+        self.app.exit()
+        await asyncio.wait([self._running])
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,11 @@ class Member:
     removed: bool = False
     hand: bool = False
 
+    @property
+    def idle(self) -> bool:
+        """Whether nothing would be lost by forgetting them."""
+        return not (self.present or self.answered or self.removed)
+
 
 class Register:
     def __init__(self, code: str) -> None:
@@ -74,9 +79,7 @@ class Register:
 
     def enrol(self, name: str) -> Member | None:
         """A new member, numbered if the name is somebody's; None if the register is full."""
-        idle = [
-            key for key, x in self.members.items() if not (x.present or x.answered or x.removed)
-        ]
+        idle = [key for key, member in self.members.items() if member.idle]
         for key in idle[:-MOST_REMEMBERED_WITHOUT_SCORE]:
             del self.members[key]
         names = (tidy(name) + f" ({n})" * (n > 1) for n in count(1))

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +11,10 @@ from clustep.classroom.members import Member
 from clustep.core.errors import Refusal
 from clustep.core.questions import Pick, Question
 from clustep.core.text import Text, joined, render, say
-from clustep.teaching.quiz import Verdict, grade, right_answer
+from clustep.teaching.quiz import Verdict, grade, right_answer, right_reason
 from clustep.teaching.spreadsheet import csv_line, csv_text
+from clustep.tui.answering import verdict_lines
+from clustep.views.look import PLAIN
 
 HEADER = ("time", "poll", "question", "student", "answer", "right")
 LONGEST_BAR = 12
@@ -21,8 +24,12 @@ LONGEST_BAR = 12
 class Poll:
     number: int
     question: Question
+    earlier: Sequence["Poll"] = ()
+    """Those that were just put about the same step."""
     answers: dict[Member, tuple[int | str, Verdict]] = field(default_factory=dict)
     revealed: bool = False
+    followed: bool = False
+    """Whether another question waits, which the arithmetic of this one would give away."""
 
     def take(self, member: Member, answer: int | str) -> bool:
         """Only a first answer is taken. One that cannot be read raises Refusal."""
@@ -32,11 +39,21 @@ class Poll:
         member.answered = True
         return True
 
-    def reveal(self) -> None:
+    def reveal(self, followed: bool) -> None:
         """Scores change only now, or they would tell who is right."""
-        self.revealed = True
+        self.revealed, self.followed = True, followed
         for member, (_, verdict) in self.answers.items():
             member.score.record(self.number, verdict.right)
+
+    def feedback(self, member: Member | None = None) -> list[tuple[Text, int]]:
+        """The verdicts on this member's answers; for anyone else, the right ones' arithmetic."""
+        lines: list[tuple[Text, int]] = []
+        for poll in [self] if self.followed else [*self.earlier, self]:
+            if member in poll.answers:
+                lines += verdict_lines(poll.answers[member][1])[: 1 if self.followed else None]
+            elif not self.followed and (reason := right_reason(poll.question)):
+                lines.append((reason, PLAIN))
+        return lines
 
     def worded(self, answer: int | str) -> Text:
         return (

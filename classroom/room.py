@@ -65,7 +65,7 @@ class Room:
 
     def refresh(self, *students: "Student") -> None:
         """Have these screens drawn soon. One that is asked for twice meanwhile is drawn once."""
-        self._stale |= dict.fromkeys(students)
+        self._stale |= {each: None for each in students if not each.terminal.closed}
         if self._stale and not self._drawing:
             self._drawing = True
             asyncio.get_running_loop().call_soon(self._draw_some)
@@ -81,6 +81,9 @@ class Room:
             self.refresh()
 
     def show(self, picture: Scene | Board) -> None:
+        if isinstance(picture, Scene):
+            other = picture.other and replace(picture.other, shared=True)
+            picture = replace(picture, shared=True, other=other)
         self.picture = replace(picture, notice=None, keys=())
         self._redraw()
 
@@ -93,13 +96,15 @@ class Room:
             student.follow()
 
     def ask(self, question: Question) -> None:
-        self.poll = Poll(next(self._numbers), question)
+        last = self.poll
+        earlier = [*last.earlier, last] if last and last.followed else []
+        self.poll = Poll(next(self._numbers), question, earlier)
         self.call_back()  # An explorer could step ahead to the answer.
         self._redraw()
 
-    def reveal(self) -> None:
+    def reveal(self, followed: bool) -> None:
         if self.poll:
-            self.poll.reveal()
+            self.poll.reveal(followed)
             self.results.flush()
             self._redraw()
 

@@ -37,7 +37,7 @@ class RosterPage(ListPage):
 
     def picture(self) -> Board:
         # Newcomers go to the end, so that a key never lands on somebody else.
-        listed = (x for x in self._room.register.members.values() if x.present or x.answered)
+        listed = (each for each in self._room.register.members.values() if not each.idle)
         self._members = list(dict.fromkeys([*self._members, *listed]))
         self.count = len(self._members)
         rows = [

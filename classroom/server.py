@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import asyncssh
@@ -14,7 +15,7 @@ import asyncssh
 from clustep.classroom import limits
 from clustep.classroom.annex import Annex
 from clustep.classroom.doorway import Doorway, House
-from clustep.classroom.guest import Visit, handed_out
+from clustep.classroom.guest import Visit
 from clustep.classroom.hostkey import host_key, teacher_keys
 from clustep.classroom.lectern import Lectern
 from clustep.classroom.members import Register, new_code, spaced
@@ -57,7 +58,7 @@ class Class:
     room: Room
     invitation: Invitation
     teacher: Teacher | None
-    """Running already if the plan is headless; else the caller runs it."""
+    """The app for the caller to run on its own terminal, unless the plan is headless."""
 
 
 @asynccontextmanager
@@ -68,17 +69,18 @@ async def open_class(plan: Plan, registry: Registry, look: Look) -> AsyncIterato
     room = Room(Register(plan.code), results, Annex(plan.plugins, plan.third_party))
     house = House(room, look, teacher_keys(plan.teacher_key) if plan.teacher_key else ())
     if alone:
-        recipe = plan.study.recipe and handed_out(plan.study.recipe)
-        room.visit = replace(plan.study, recipe=recipe, can_rejoin=False)
+        room.visit = replace(plan.study.handed_out(), can_rejoin=False)
+        for stop in plan.study.lesson.stops if plan.study.lesson else ():
+            stop.path(stop.recipe.run(registry))  # A faulty step is for its author to hear of.
     else:
         results.check()
     server = await _listen(plan, house, key)
     invitation = _invitation(plan, server, key)
-    teacher = None if alone else Teacher(Desk(registry), look, room, invitation, plan.opening)
-    lectern = Lectern(teacher) if teacher and plan.headless else None
+    teacher = partial(Teacher, Desk(registry), look, room, invitation, plan.opening)
+    lectern = Lectern(teacher) if plan.headless and not alone else None
     house.seat_teacher = lectern.seat if lectern else None
     try:
-        yield Class(room, invitation, teacher)
+        yield Class(room, invitation, None if plan.headless else teacher())
     finally:
         server.close()
         if lectern:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from clustep.classroom.guest import Visit
+from clustep.classroom.polls import Poll
 from clustep.classroom.room import Room
 from clustep.classroom.roster import InvitationPage, RosterPage
-from clustep.core.errors import Refusal
+from clustep.core.errors import Refusal, as_problem
 from clustep.core.questions import Pick
 from clustep.core.text import joined, say
 from clustep.tui.app import Clustep, Opening
@@ -15,9 +16,9 @@ from clustep.tui.keys import key
 from clustep.tui.pages.page import HELP, Page
 from clustep.tui.pages.run import RunPage
 from clustep.tui.pages.stepper import Stepper
-from clustep.views.canvas import Canvas
-from clustep.views.classroom import Invitation, with_bar
-from clustep.views.look import ACCENT, BOLD, PLAIN, Look
+from clustep.views.canvas import SPACE, Canvas
+from clustep.views.classroom import UNDRAWN, Invitation, with_bar
+from clustep.views.look import ACCENT, BAD, BOLD, PLAIN, Look
 from clustep.views.scene import Key, Scene
 from clustep.views.screen import draw_on
 
@@ -35,7 +36,8 @@ class Teacher(Clustep):
         """Set if the class goes on when the teacher quits."""
         self._invitation = invitation
         self.aside = InvitationPage(self, room, invitation)
-        self._polled: Stepper | None = None
+        self._polled: tuple[object, ...] = ()
+        """The place that the room's poll belongs to."""
         self._news_due = False
         room.changed = self._hear_news
 
@@ -48,16 +50,38 @@ class Teacher(Clustep):
             self._news_due = True
             self.call_later(self.set_timer, NEWS_SECONDS, show)
 
+    def act(self, action: Callable[[], object]) -> None:
+        """An error that would end the app of one alone must not end a class."""
+        try:
+            super().act(action)
+        except Exception as error:
+            self.front.tell(as_problem(error).text, BAD)
+            super().redraw()
+
     def redraw(self) -> None:
         super().redraw()
-        page = self.page
+        page, room = self.page, self.room
+        if room.poll and self._polled != self._place():
+            room.end_poll()  # Its question has gone, so it could never be revealed.
         if page.public:
             picture = page.picture()
-            if self.room.poll and isinstance(picture, Scene):
-                picture = self._with_outcome(picture)
-            self.room.show(picture)
+            if room.poll and isinstance(picture, Scene):
+                picture = self._with_outcome(picture, room.poll)
+            room.show(picture)
         if isinstance(page, RunPage):
-            self.room.visit = Visit(page.recipe, page.head.scene().path)
+            *outer, index = page.head.scene().path
+            hidden = bool(page.quiz.asking and page.quiz.asking.ahead)
+            room.visit = Visit(page.recipe, [*outer, max(0, index - hidden)])
+
+    def _place(self) -> tuple[object, ...]:
+        page = self.page
+        if not isinstance(page, Stepper):
+            return ()
+        return page.head, page.head.path, page.quiz.asking and page.quiz.asking.question
+
+    def _reload_plugins(self) -> None:
+        if not self.room.poll:  # The run would start again, with its answer on view.
+            super()._reload_plugins()
 
     def paint(self, canvas: Canvas) -> None:
         room, picture = self.room, self.front.picture()
@@ -73,21 +97,26 @@ class Teacher(Clustep):
         keys: list[Key] = [("P", say("poll")), ("R", say("roster")), ("C", say("call back"))]
         canvas = with_bar(canvas, joined(" · ", filter(None, news)), [*keys, ("J", say("code"))])
         if room.poll and isinstance(picture, Scene):
-            picture = self._with_tally(self._with_outcome(picture))
-        draw_on(canvas, picture)
+            picture = self._with_tally(self._with_outcome(picture, room.poll), room.poll)
+        try:
+            draw_on(canvas, picture)
+        except Exception as error:
+            canvas.chars[:], canvas.styles[:] = SPACE, PLAIN
+            draw_on(canvas, replace(UNDRAWN, notice=(as_problem(error).text, BAD)))
 
-    def _with_outcome(self, scene: Scene) -> Scene:
-        poll = self.room.poll
-        assert poll is not None
+    def _with_outcome(self, scene: Scene, poll: Poll) -> Scene:
         if not poll.revealed:
             return replace(scene, status=(say("poll {n}", n=poll.number), ACCENT))
         return replace(scene, remarks=[(poll.outcome(), ACCENT | BOLD), *scene.remarks])
 
-    def _with_tally(self, scene: Scene) -> Scene:
-        poll = self.room.poll
-        assert poll is not None
+    def _with_tally(self, scene: Scene, poll: Poll) -> Scene:
         if poll.revealed or scene.asking is None:
-            return replace(scene, remarks=[*scene.remarks[:1], (poll.commonest(), PLAIN)])
+            going_on = [("Enter", say("poll the next question")), ("Esc", say("skip")), HELP]
+            return replace(
+                scene,
+                remarks=[*scene.remarks[:1], (poll.commonest(), PLAIN), *poll.feedback()],
+                keys=going_on if poll.followed else scene.keys,
+            )
         count = say(
             "{n} of {total} have answered", n=len(poll.answers), total=len(self.room.students)
         )
@@ -100,39 +129,39 @@ class Teacher(Clustep):
         )
 
     def press_key(self, name: str) -> None:
-        polling = self.front is self._polled and self.room.poll is not None
-        if polling and self.room.open_poll:
-            self.page.notice = None
-            if name in ("enter", "P", "escape"):
-                self._close_poll(reveal=name != "escape")
-            elif name in _DURING_POLLS:
-                super().press_key(name)
-            return
-        if polling and name not in _DURING_POLLS:
+        poll = self.room.poll
+        if poll is None or self.aside or name in _DURING_POLLS:
+            super().press_key(name)
+        elif poll.revealed and poll.followed and name in ("enter", "P"):
+            self.poll()
+        elif poll.revealed:
             self.room.end_poll()
-        super().press_key(name)
+            super().press_key(name)
+        elif name in ("enter", "P"):
+            self._reveal()
+        elif name == "escape":
+            self.room.end_poll()
 
     def point(self, action: Callable[[Page], object]) -> None:
-        if not (self.room.open_poll and self.front is self._polled):  # A click might reveal it.
+        if self.aside or not self.room.open_poll:  # A click might reveal it.
             super().point(action)
 
-    def _close_poll(self, reveal: bool) -> None:
-        assert self._polled is not None
-        if reveal:
-            self.room.reveal()
-            self._polled.quiz.skip()
-        else:
-            self.room.end_poll()
+    def _reveal(self) -> None:
+        page = self.page
+        assert isinstance(page, Stepper)
+        page.notice = None
+        page.quiz.skip()
+        self._polled = self._place()
+        self.room.reveal(followed=page.quiz.asking is not None)
 
     @key("P", say("Poll the class on the next step"))
     def poll(self) -> None:
-        page = self.page
+        page, self.aside = self.page, None
         if self.room.open_poll:
-            self.aside = None
             return
         if not isinstance(page, Stepper) or not (asking := page.next_question()):
             raise Refusal(say("There is no question ahead to put to the class."))
-        self._polled, self.aside = page, None
+        page.notice, self._polled = None, self._place()
         self.room.ask(asking.question)
 
     @key("R", say("Roster: hands, scores, lock"))

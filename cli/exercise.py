@@ -41,7 +41,7 @@ class _Command(RunCommand):
     "--rows", type=click.IntRange(4, MOST_ROWS), help="Rows on a sheet; 6 to 10 if not given."
 )
 @click.option("--distances", is_flag=True, help="Give a table of distances, not coordinates.")
-@click.option("--force", is_flag=True, help="Replace a set in that folder, answers.csv included.")
+@click.option("--force", is_flag=True, help="Replace a set in that folder that has no answers yet.")
 def command(
     request: Request,
     algorithm: str,

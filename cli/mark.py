@@ -95,6 +95,8 @@ def _class_results(
         check_free(out)
     answers = Path(words[1]) if len(words) == 2 else set_file(folder).with_name(ANSWERS)
     results = mark_class(exercises, read_cells(answers), request.registry)
+    if out and out.exists() and out.samefile(answers):
+        raise Refusal(say("The marks would replace the answers. Give --out another name."))
     if out:
         write_file(out, csv_text(results.table(request.language)), force)
     return results

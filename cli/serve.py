@@ -1,7 +1,9 @@
 """`clustep serve`: a live class over SSH."""
 
 import asyncio
+import gc
 import signal
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -83,7 +85,8 @@ async def _teach(request: Request, plan: "Plan") -> None:
 
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
     async with open_class(plan, request.registry, request.look) as live:
-        local = None if plan.headless else live.teacher
+        gc.freeze()  # Or a collection would walk every module, between a key and its frame.
+        local = live.teacher
         stop = local.exit if local else stopped.set
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             with suppress(AttributeError):  # Windows has no SIGHUP.
@@ -94,9 +97,14 @@ async def _teach(request: Request, plan: "Plan") -> None:
             password = say("The password is {code}", code=live.invitation.code)
             for line in (live.invitation.command, password, *live.invitation.small_print):
                 request.echo(line)
+            if plan.teacher_key:
+                where = {"port": live.invitation.port, "host": live.invitation.host}
+                request.echo(say("To lead, with your key: ssh -p {port} teacher@{host}", **where))
             await stopped.wait()
     if lost := live.room.results.unwritten:
         request.echo(say("These answers could not be written to the file:"), err=True)
         click.echo("".join(lost), err=True)
     if plan.results.exists():
         request.echo(say("The answers are in {path}.", path=str(plan.results)))
+    if local and local.return_code:
+        sys.exit(local.return_code)

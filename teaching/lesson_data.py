@@ -10,9 +10,8 @@ import tomli_w
 
 from clustep.core.arrays import Floats
 from clustep.core.errors import Refusal
-from clustep.core.language import LANGUAGES
 from clustep.core.table import Numbered, Table
-from clustep.core.text import render, say
+from clustep.core.text import say
 from clustep.datasets.loading import Pasted, load, load_bundled
 from clustep.datasets.preparing import Missing
 from clustep.datasets.reading import Reading
@@ -125,7 +124,8 @@ def _values(fields: Fields) -> Floats:
 def written_table(table: Table) -> str:
     """The keys of a [data.NAME] table that gives back `table` to the last bit.
 
-    The cells that were not clustered stay out: a saved run is made to be handed round.
+    A saved run is made to be handed round, so the cells that were not clustered stay out, and so
+    do the notes on how the file was read, which quote them.
     """
     described = {
         "title": table.title,
@@ -136,14 +136,9 @@ def written_table(table: Table) -> str:
         "names": [] if isinstance(table.names, Numbered) else list(table.names),
         "reference": [] if table.reference is None else list(table.reference),
     }
-    notes = [
-        ", ".join(tomli_w.dumps({each: render(note, each)}).strip() for each in LANGUAGES)
-        for note in table.notes
-    ]
     # By hand, because a literal string is read and written many times faster than an array.
     rows = "\n".join(" ".join(map(repr, row)) for row in table.values.tolist())
     return (
         tomli_w.dumps({key: value for key, value in described.items() if value})
-        + ("notes = [\n" + "".join(f"    {{ {n} }},\n" for n in notes) + "]\n" if notes else "")
         + f"values = '''\n{rows}\n'''\n"
     )

@@ -71,6 +71,12 @@ def right_answer(question: Question) -> Text:
     return point(numbers) if len(numbers) > 1 else numbers[0]
 
 
+def right_reason(question: Question) -> Text:
+    if isinstance(question, Pick):
+        return question.reasons[min(question.right)] if question.reasons else ""
+    return question.reason
+
+
 def _picked(question: Pick, chosen: int) -> Verdict:
     if not 0 <= chosen < len(question.options):
         raise Refusal(say("Choose one of the {n} options.", n=len(question.options)))
@@ -80,7 +86,7 @@ def _picked(question: Pick, chosen: int) -> Verdict:
         lines.append(say("Each of these counts: {answers}.", answers=right_answer(question)))
     if reasons and not right and reasons[chosen]:
         lines.append(say("Yours: {reason}", reason=reasons[chosen]))
-    if reasons and (reason := reasons[chosen if right else min(question.right)]):
+    if reasons and (reason := reasons[chosen] if right else right_reason(question)):
         lines.append(reason if right else say("Right: {reason}", reason=reason))
     return Verdict(right, lines)
 

@@ -72,12 +72,17 @@ def _large(text: str, width: int, tallest: int) -> list[str]:
     return ["".join(" ▄▀█"[int(a + b, 2)] for a, b in zip(*pair)) for pair in halves]
 
 
-def _draw_waiting(canvas: Canvas) -> None:
-    said = canvas.look.word(say("You are in. The picture comes when the teacher begins."))
-    canvas.frame().write(max(0, (canvas.width - width_of(said)) // 2), canvas.height // 2 - 1, said)
+def _only(text: Text) -> Board:
+    def body(canvas: Canvas) -> None:
+        inside = canvas.frame().part(1)
+        for y, line in enumerate(paragraphs(canvas, [text]), inside.height // 2 - 1):
+            inside.spans(max(0, (inside.width - spans_width(line)) // 2), y, line)
+
+    return Board(say("Class"), body, ())
 
 
-WAITING = Board(say("Class"), _draw_waiting, ())
+WAITING = _only(say("You are in. The picture comes when the teacher begins."))
+UNDRAWN = _only(say("This picture cannot be drawn here. The class goes on."))
 
 
 def with_bar(canvas: Canvas, text: Text, keys: Sequence[Key] = ()) -> Canvas:

@@ -10,7 +10,7 @@ import numpy as np
 from clustep.core.arrays import Ints
 from clustep.core.changes import UNASSIGNED
 from clustep.core.errors import Problem
-from clustep.core.exhibits import Chart, Sheet
+from clustep.core.exhibits import Chart, Row, Sheet
 from clustep.core.marks import Mark
 from clustep.core.questions import Question
 from clustep.core.run import Run
@@ -34,6 +34,7 @@ class Moment:
     """If given, the step is yet to be predicted, and the moment is that just before it."""
     recolour: tuple[tuple[int, int], ...]
     faults: list[Text] = field(default_factory=list)
+    _fetched: tuple[Sheet, int, int, Sequence[Row]] | None = None
 
     @property
     def arrived(self) -> bool:
@@ -76,6 +77,14 @@ class Moment:
     @cached_property
     def charts(self) -> Sequence[Chart]:
         return self.guarded(lambda: self.run.charts(self.index), ()) if self.shown else ()
+
+    def rows(self, sheet: Sheet, start: int, stop: int) -> Sequence[Row]:
+        """A smaller screen's rows are cut from a larger one's, since a class has many sizes."""
+        held = self._fetched
+        if not (held and held[0] is sheet and held[1] <= start <= stop <= held[2]):
+            rows: Sequence[Row] = self.guarded(lambda: self.run.rows(sheet, start, stop), ())
+            held = self._fetched = sheet, start, stop, rows
+        return held[3][start - held[1] : stop - held[1]]
 
     def colour(self, own: int) -> int:
         """The colour number that is shown for one of the run's own."""

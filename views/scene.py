@@ -58,6 +58,8 @@ class Scene:
     """Styled lines above the arithmetic, such as the verdict on an answer."""
     notice: tuple[Text, int] | None = None
     """The app's word to this reader alone, which a class is not shown."""
+    shared: bool = False
+    """For a class: leave out the notes on how the file was read, which quote its other cells."""
     narration: Narration | None = None
     other: "Scene | None" = None
     """A second run, shown beside this one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
@@ -37,8 +37,7 @@ def draw_sheet(
         return ""
     usual_top = max(0, min(sheet.focus[0] - room // 2, count - room))
     top = max(0, min(usual_top + scroll[0], count - room))
-    rows = [sheet.header]
-    rows += moment.guarded(lambda: moment.run.rows(sheet, top, top + room), rows[:0])
+    rows = [sheet.header, *moment.rows(sheet, top, top + room)]
     texts: dict[int, list[Span]] = {}
 
     @cache
@@ -104,6 +103,7 @@ def _column(
     return spans
 
 
+@lru_cache(2)
 def data_sheet(moment: Moment) -> Sheet:
     """The rows with their clusters, for a step that has no table of its own."""
     data = moment.run.setup.data

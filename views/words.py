@@ -50,7 +50,7 @@ def why_panel(canvas: Canvas, scene: Scene, moment: Moment, with_line: bool = Fa
     hidden = max(0, len(lines) - inside.height)
     wanted = scene.why_scroll
     if scene.asking:  # Keep the answer that is being given in view.
-        answer = options.get(scene.asking.chosen, (len(lines) - 1,))[0]
+        answer = options.get(scene.asking.chosen, (0 if options else len(lines) - 1,))[0]
         wanted = max(wanted, answer + 1 - inside.height)
     top = max(0, min(wanted, hidden))
     inside.target(Scrolled("why", (top, 0)))
@@ -80,7 +80,8 @@ def _why_lines(scene: Scene, moment: Moment, look: Look, width: int) -> list[Lin
         lines += wrapped([(look.word(each), PLAIN)], width, indent=4)
     if not scene.outer and moment.index in (0, len(run) - 1):
         for note in run.setup.data.notes if moment.index == 0 else run.notes:
-            lines += wrapped([("· " + look.word(note), MUTED)], width, indent=2)
+            if not (scene.shared and note in run.setup.table.notes):
+                lines += wrapped([("· " + look.word(note), MUTED)], width, indent=2)
     return lines
 
 

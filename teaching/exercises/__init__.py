@@ -32,8 +32,16 @@ def write_exercises(
     language: str = "en",
     overwrite: bool = False,
 ) -> list[Exercise]:
-    """With `overwrite`, an earlier set in `folder` is replaced whole, its answers included."""
+    """With `overwrite`, an earlier set in `folder` is replaced whole, unless it has answers."""
     earlier = _earlier_files(folder)
+    if (answers := folder / TEACHER / ANSWERS) in earlier and _filled_in(answers):
+        raise Refusal(
+            say(
+                "{path} has been filled in, and only this set can mark it. "
+                "Choose another --out, or move that file away.",
+                path=str(answers),
+            )
+        )
     if earlier and not overwrite:
         raise FileExists(earlier[0])
     recipes = problems(plan, registry, count, seed)
@@ -61,6 +69,15 @@ def _earlier_files(folder: Path) -> list[Path]:
         )
     except OSError as error:
         raise _unwritable(folder, error) from error
+
+
+def _filled_in(answers: Path) -> bool:
+    """Whether any row has more than a sheet's number."""
+    try:
+        _, *rows = answers.read_bytes().splitlines() or [b""]
+    except OSError as error:
+        raise _unwritable(answers, error) from error
+    return not all(re.fullmatch(rb"([,;]\d+)?[,;]*", row) for row in rows)
 
 
 def _unwritable(folder: Path, error: OSError) -> Refusal:

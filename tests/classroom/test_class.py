@@ -60,7 +60,7 @@ async def test_a_poll_is_tallied_kept_and_revealed(teaching):
         await course.teacher.does("P", "0 of 2 have answered")
         await right.sees("Which centre takes A2?")
         await right.does("c enter", "You answered μ3")
-        await wrong.does("enter b enter", "You answered μ1")
+        await wrong.does("enter a enter b enter", "You answered μ1")
         await course.teacher.sees("μ3 █ (1)")
         assert answers() == [("li", "μ3", "1"), ("'=1+1", "μ1", "0")]
         await wrong.does("e", "once the poll is over")

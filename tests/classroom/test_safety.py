@@ -9,7 +9,7 @@ import pytest
 
 from clustep.analysis.recipe import Recipe
 from clustep.classroom import limits, members
-from clustep.classroom.guest import GuestDesk, handed_out
+from clustep.classroom.guest import GuestDesk, Visit
 from clustep.classroom.hostkey import host_key
 from clustep.classroom.members import Member, Register
 from clustep.classroom.polls import Poll, Results
@@ -124,7 +124,7 @@ def test_a_guests_work_is_limited(registry, monkeypatch):
     with pytest.raises(Refusal, match="up to 5000 rows"):
         guest.load(Origin("blobs:1000000"))
     with pytest.raises(Refusal, match="up to 5000 rows"):
-        handed_out(Recipe("kmeans", Desk(registry).load(Origin("blobs:5001"))))
+        Visit(Recipe("kmeans", Desk(registry).load(Origin("blobs:5001")))).handed_out()
     monkeypatch.setattr(limits, "MOST_WORK_SECONDS", 0.05)
     assert "too long" in str(guest.begin(endless).exception(30))
 

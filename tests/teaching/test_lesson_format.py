@@ -45,7 +45,7 @@ def reopened(tmp_path, registry):
         before, after = recipe.run(registry), stop.recipe.run(registry)
         assert stop.path(after) == path
         assert told(after, "zh") == told(before, "zh")
-        assert list(map(render, after.notes)) == list(map(render, before.notes))
+        assert after.notes == [each for each in before.notes if each not in recipe.table.notes]
         np.testing.assert_array_equal(after.setup.data.values, before.setup.data.values)
         np.testing.assert_array_equal(after.labels, before.labels)
         return stop
