@@ -41,7 +41,7 @@ def choose_k(recipe: Recipe, registry: Registry, most: int = 10) -> list[Candida
             algorithm=algorithm.name,
         )
     )
-    if (parameter := algorithm.parameter("k")) is None:
+    if (parameter := algorithm.parameter("k")) is None or parameter.about.own:
         raise not_clusters
     least = max(1, int(parameter.about.least or 1))
     counts = range(max(least, min(most, len(recipe.table))), least - 1, -1)

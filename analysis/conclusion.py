@@ -7,7 +7,8 @@ from clustep.core.arrays import Ints
 from clustep.core.changes import NOISE, UNASSIGNED
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
-from clustep.core.numbers import operand
+from clustep.core.marks import Ellipses, Lines, Mark
+from clustep.core.numbers import carried, operand
 from clustep.core.run import Run
 from clustep.core.state import State
 from clustep.core.step import Step
@@ -32,10 +33,16 @@ def conclusion(run: Run) -> Step:
     return Step(
         0,
         text,
+        marks=[each for step in run[-1:] for each in step.marks if _is_model(each)],
         stage=say("result"),
         working=later(_working, data, state),
         sheet=later(_sheet, data, state) if data.kind == "points" and state.count else None,
     )
+
+
+def _is_model(mark: Mark) -> bool:
+    """Whether it is part of what was fitted, as a lattice is, and so stays in the picture."""
+    return isinstance(mark, Ellipses) or (isinstance(mark, Lines) and mark.faint)
 
 
 def _ranked(data: Table, state: State) -> bool:
@@ -87,7 +94,11 @@ def _scores(data: Table, found: Profiles) -> list[Text]:
         say(
             "score of cluster {j} = ({terms}) / {n} = {score}",
             j=found.clusters[place] + 1,
-            terms=joined(" + ", map(operand, found.z_scores[place] * data.directions), most=16),
+            terms=joined(
+                " + ",
+                map(operand, *carried(np.mean, found.z_scores[place] * data.directions)),
+                most=16,
+            ),
             n=len(data.columns),
             score=found.scores[place],
         )

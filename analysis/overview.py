@@ -34,11 +34,7 @@ def overview(recipe: Recipe, registry: Registry) -> Iterator[Entry]:
     for done, algorithm in enumerate(others):
         progress(done, len(others))
         usual = replace(recipe, parameters={}).using(algorithm, registry)
-        entry = _tried(usual.changed(k=k) if algorithm.parameter("k") else usual, registry)
-        asked = entry.run and entry.run.setup.parameters.get("k")
-        # More clusters than k shows that k counts something else, such as neighbours.
-        misread = entry.run and isinstance(asked, int) and entry.run.result.count > asked
-        yield _tried(usual, registry) if misread else entry
+        yield _tried(usual.changed(k=k) if algorithm.shares("k") else usual, registry)
 
 
 def _tried(recipe: Recipe, registry: Registry) -> Entry:

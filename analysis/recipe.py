@@ -59,7 +59,12 @@ class Recipe:
 
     def using(self, algorithm: Algorithm, registry: Registry) -> "Recipe":
         """This recipe for another algorithm, keeping the parameters and metric that suit it."""
-        parameters = {k: v for k, v in self.parameters.items() if algorithm.parameter(k)}
+        old = registry.algorithms.get(self.algorithm, algorithm)
+        parameters = {
+            name: value
+            for name, value in self.parameters.items()
+            if algorithm.name == self.algorithm or (old.shares(name) and algorithm.shares(name))
+        }
         metric = registry.metrics.get((self.metric or "").partition(":")[0])
         kept = self.metric if metric and algorithm.accepts(metric) else None
         return replace(self, algorithm=algorithm.name, parameters=parameters, metric=kept)

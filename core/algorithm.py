@@ -46,6 +46,10 @@ class Algorithm:
     def parameter(self, name: str) -> Parameter | None:
         return next((each for each in self.parameters if each.name == name), None)
 
+    def shares(self, name: str) -> bool:
+        """Whether it has this parameter in its usual sense: for k, the number of clusters."""
+        return bool((found := self.parameter(name)) and not found.about.own)
+
     def parse(self, given: Mapping[str, Any], data: Table) -> dict[str, Any]:
         """Every parameter's value, checked, with defaults for those not given."""
         for name in given:

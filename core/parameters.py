@@ -42,6 +42,8 @@ class About:
     least: float | None = None
     most: float | None = None
     above: float | None = None
+    own: bool = False
+    """Whether the name means something else here than elsewhere, as a k of neighbours does."""
 
 
 @dataclass(frozen=True)

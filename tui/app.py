@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from weakref import WeakSet
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -51,6 +53,8 @@ class Clustep(App[None], inherit_bindings=False):
         self._stale = True
         self._alarm: Timer | None = None
         self._mounting: Any = None
+        self.unsaved: WeakSet[object] = WeakSet()
+        """The tables that were edited here, and are in no file."""
         self.wear(replace(look, depth=self.colour_depth()))
 
     def colour_depth(self) -> Depth:
@@ -72,6 +76,8 @@ class Clustep(App[None], inherit_bindings=False):
         self.set_interval(0.5, self._reload_plugins)
         if opening := self._opening:
             self.act(lambda: opening(self))
+            # The gallery stays hidden while what was asked for is on its way.
+            self._opening = opening if len(self.screen_stack) > 1 else None
 
     def on_unmount(self) -> None:
         self.desk.close()
@@ -96,8 +102,25 @@ class Clustep(App[None], inherit_bindings=False):
     def leave(self) -> None:
         self.back_to(self.pages[max(0, len(self.pages) - 2)])
 
+    def before_losing(self, going: Sequence[Page], then: Callable[[], object]) -> None:
+        """Go on, but ask first if edited points would go with these pages."""
+        kept = [id(page.source) for page in self.pages if page not in going]
+        lost = {id(page.source) for page in going}.difference(kept)
+        if lost.isdisjoint(map(id, self.unsaved)):
+            then()
+            return
+        from clustep.tui.dialogs import Menu
+
+        options = [
+            ("", say("Stay; S in their run saves them"), ""),
+            ("lose", say("Discard them"), ""),
+        ]
+        menu = Menu(self.look, say("You have changed some points"), options)
+        self.ask(menu, lambda answer: answer == "lose" and then())
+
     def paint(self, canvas: Canvas) -> None:
-        draw_on(canvas, self.front.picture())
+        if self._opening is None or self.front is not self.pages[0]:
+            draw_on(canvas, self.front.picture())
 
     @property
     def canvas(self) -> Canvas:
@@ -185,10 +208,8 @@ class Clustep(App[None], inherit_bindings=False):
         job = self.desk.begin(work)
 
         def ended(finished: bool | None) -> None:
-            if not finished:
-                job.stop()
-            else:
-                self.act(lambda: _conclude(job, then, failed))
+            self._opening = None
+            self.act(partial(_conclude, job, then, failed) if finished else job.stop)
 
         if job.done():
             ended(True)
@@ -218,6 +239,9 @@ class Clustep(App[None], inherit_bindings=False):
         self.aside = HelpPage(self, listing(self.front, self))
 
     @key("q", say("Quit"))
+    def ask_to_quit(self) -> None:
+        self.before_losing(self.pages, self.quit_app)
+
     def quit_app(self) -> None:
         self.exit()
 

@@ -8,7 +8,7 @@ from clustep.analysis.recipe import SEED, USUAL_METRIC, Recipe
 from clustep.core.errors import Refusal
 from clustep.core.parameters import Parameter
 from clustep.core.run import Run
-from clustep.core.text import Text, say
+from clustep.core.text import Text, literal, say
 from clustep.datasets.preparing import Scale
 from clustep.tui.dialogs import Field, Form, Menu
 
@@ -20,6 +20,7 @@ SCALES: dict[str, Text] = {
     "zscore": say("z-scores"),
     "minmax": say("from 0 to 1"),
 }
+ANSWERS: dict[str, Text] = {"True": say("yes"), "False": say("no")}
 
 
 def choose_algorithm(app: "Clustep", recipe: Recipe, then: Callable[[Recipe], object]) -> None:
@@ -72,8 +73,8 @@ def choose_options(app: "Clustep", recipe: Recipe, then: Callable[[Recipe, Run],
     parameters = app.desk.registry.algorithm(recipe.algorithm).parameters
     fields = [
         *(_field(each, recipe.parameters.get(each.name)) for each in parameters),
-        Field("-scale", say("scale"), recipe.scale, say("Scale each column first."), SCALES),
-        Field("-seed", say("seed"), str(recipe.seed), say("Seed of random choices.")),
+        Field("-scale", say("--scale"), recipe.scale, say("Scale each column first."), SCALES),
+        Field("-seed", say("--seed"), str(recipe.seed), say("Seed of random choices.")),
     ]
 
     def started(values: Mapping[str, str]) -> tuple[Recipe, Run]:
@@ -113,12 +114,16 @@ def fill_in(
 
 
 def _field(parameter: Parameter, given: Any) -> Field:
-    usual, label = parameter.typed(parameter.default), parameter.flag[2:]
+    usual, label = parameter.typed(parameter.default), literal(parameter.flag)
     choices = (True, False) if parameter.kind == "bool" else parameter.choices
     if choices:
         value = (parameter.typed(given) or usual).lower()
-        named: dict[str, Text] = {str(each).lower(): str(each) for each in choices}
+        named: dict[str, Text] = {
+            str(each).lower(): ANSWERS.get(str(each), str(each)) for each in choices
+        }
         return Field(
             parameter.name, label, value, parameter.help, named if usual else {"": ""} | named
         )
-    return Field(parameter.name, label, parameter.typed(given), parameter.help, usual=usual)
+    return Field(
+        parameter.name, label, parameter.typed(given), parameter.help, usual=usual or parameter.help
+    )

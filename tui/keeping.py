@@ -24,12 +24,13 @@ Writer = Callable[[Path, bool], None]
 
 def save(app: "Clustep", recipe: Recipe, run: Run, step: Sequence[int]) -> None:
     app.desk.check_files()
-    _ask_name(
-        app,
-        say("Save the run and its step"),
-        _usual_name(run, ".toml"),
-        lambda path, overwrite: app.desk.save(path, recipe, step, overwrite),
-    )
+    source = app.page.source
+
+    def write(path: Path, overwrite: bool) -> None:
+        app.desk.save(path, recipe, step, overwrite)
+        app.unsaved -= [each for each in app.unsaved if each is source]
+
+    _ask_name(app, say("Save the run and its step"), _usual_name(run, ".toml"), write)
 
 
 def export(app: "Clustep", run: Run, index: int) -> None:

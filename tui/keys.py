@@ -10,7 +10,15 @@ from clustep.core.text import Text
 
 Action = TypeVar("Action", bound=Callable[..., object])
 
-_NAMED = {"←→": "right", "↑↓": "down", "↓": "down", "↑": "up", "Esc": "escape", "Del": "delete"}
+_NAMED = {
+    "←→": "right",
+    "↑↓": "down",
+    "↓": "down",
+    "↑": "up",
+    "Esc": "escape",
+    "Del": "delete",
+    "[ ]": "]",
+}
 
 
 @dataclass(frozen=True)

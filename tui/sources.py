@@ -12,7 +12,7 @@ from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.datasets.editing import empty_canvas
 from clustep.datasets.loading import Pasted
-from clustep.tui.choices import fill_in
+from clustep.tui.choices import ANSWERS, fill_in
 from clustep.tui.desk import Origin
 from clustep.tui.dialogs import Field, Menu
 from clustep.tui.pages.run import RunPage, open_run
@@ -129,29 +129,42 @@ def _typed(value: object) -> str:
     )
 
 
-def _field(name: str, about: Text, *choices: str, label: str = "") -> Field:
-    named: dict[str, Text] = {"": say("automatic")} | {each: each for each in choices}
-    return Field(name, label or name, "", about, named if choices else None, say("automatic"))
+def _field(name: str, label: Text, about: Text, choices: Mapping[str, Text] | None = None) -> Field:
+    usual = say("automatic")
+    return Field(name, label, "", about, choices and {"": usual, **choices}, usual)
 
 
+_GAPS = {
+    "drop": say("drop: leave the row out"),
+    "mean": say("mean: fill with the column's"),
+    "zero": say("zero: fill with 0"),
+}
+_KINDS = {
+    "points": say("points: a row for each"),
+    "distances": say("distances between rows"),
+    "similarities": say("similarities, such as correlations"),
+}
 _FIELDS = [
-    _field("missing", say("What to do with gaps."), "drop", "mean", "zero"),
-    _field("columns", say("The columns to cluster.")),
-    _field("names", say("The column that names the rows.")),
-    _field("labels", say("The column of reference labels.")),
-    _field("sheet", say("The sheet of a workbook.")),
-    _field("header", say("Whether the first row names the columns."), "True", "False"),
-    _field("delimiter", say("What separates the cells.")),
-    _field("decimal", say("The decimal mark."), ".", ","),
-    _field("encoding", say("The text encoding, such as gbk.")),
-    _field("kind", say("What the numbers are."), "points", "distances", "similarities", label="as"),
+    _field("missing", say("--missing"), say("What to do with gaps."), _GAPS),
+    _field("columns", say("--columns"), say("The columns to cluster.")),
+    _field("names", say("--names"), say("The column that names the rows.")),
+    _field("labels", say("--labels"), say("The column of reference labels.")),
+    _field("sheet", say("--sheet"), say("The sheet of a workbook.")),
+    _field("header", say("--header"), say("Whether the first row names the columns."), ANSWERS),
+    _field("delimiter", say("--delimiter"), say("What separates the cells.")),
+    _field("decimal", say("--decimal"), say("The decimal mark."), {".": "1.5", ",": "1,5"}),
+    _field("encoding", say("--encoding"), say("The text encoding, such as gbk.")),
+    _field("kind", say("--as"), say("What the numbers are."), _KINDS),
     Field(
         "transpose",
-        "transpose",
-        help=say("Cluster the columns instead of the rows."),
-        choices={"False": "False", "True": "True"},
+        say("--transpose"),
+        "",
+        say("Cluster the columns instead of the rows."),
+        ANSWERS,
     ),
-    Field("sample", "sample", help=say("Use N rows drawn at random."), usual=say("every row")),
+    Field(
+        "sample", say("--sample"), "", say("Use N rows drawn at random."), usual=say("every row")
+    ),
 ]
 
 
@@ -170,9 +183,12 @@ def recipe_for(app: "Clustep", table: Table) -> Recipe:
     ]
     if page is None or page.recipe.algorithm not in usable:
         return Recipe(usable[0], table)
-    now, k = page.recipe, page.head.whole.setup.parameters.get("k")
-    kept = {"k": k} if isinstance(k, int) and k <= len(table) else {}
+    now, setup = page.recipe, page.head.whole.setup
     same = now.table.title == table.title and not distances
+    if same and now.table.columns == table.columns and len(now.table) == len(table):
+        return replace(now, table=table)
+    k = setup.parameters.get("k")
+    kept = {"k": k} if isinstance(k, int) and k <= len(table) else {}
     metric, scale = None if distances else now.metric, now.scale if same else "none"
     required = {p.name for p in registry.algorithm(now.algorithm).parameters if p.required}
     kept |= {name: value for name, value in now.parameters.items() if name in required}
@@ -181,8 +197,9 @@ def recipe_for(app: "Clustep", table: Table) -> Recipe:
 
 def cluster(app: "Clustep", origin: Origin, table: Table, recipe: Recipe | None = None) -> None:
     """Run on `table`, in place of the run that the reader came from, if there is one."""
-    recipe = recipe or replace(recipe_for(app, table), missing=origin.reading.missing or "drop")
+    run = recipe or replace(recipe_for(app, table), missing=origin.reading.missing or "drop")
     if page := _workbench(app):
-        page.change(recipe, origin=origin)
+        going = [] if recipe or origin.source is page.source else app.pages[app.pages.index(page) :]
+        app.before_losing(going, lambda: page.change(run, origin=origin))
     else:
-        open_run(app, recipe, origin)
+        open_run(app, run, origin)

@@ -18,7 +18,7 @@ def cluster_count(run: Run) -> int:
     """The k that was asked for, or else the one that came of it."""
     asked, result = run.setup.parameters.get("k"), run.result
     found = result.count if result.centres is None else len(result.centres.points)
-    return asked if isinstance(asked, int) else max(1, found)
+    return asked if isinstance(asked, int) and run.setup.algorithm.shares("k") else max(1, found)
 
 
 def from_rows(recipe: Recipe, run: Run, rows: Sequence[int]) -> Recipe:
@@ -41,4 +41,4 @@ def at_random(recipe: Recipe, run: Run) -> Recipe:
 
 def _unstarted(recipe: Recipe, run: Run) -> Recipe:
     algorithm = run.setup.algorithm
-    return recipe.with_k(algorithm, cluster_count(run) if algorithm.parameter("k") else None)
+    return recipe.with_k(algorithm, cluster_count(run) if algorithm.shares("k") else None)

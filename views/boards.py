@@ -101,7 +101,7 @@ def _draw_column(canvas: Canvas, rows: Sequence[Row], column: int, last: bool) -
 
 def help_board(keys: Sequence[Key], skipped: int = 0) -> Board:
     body = partial(_draw_help, keys=keys, skipped=skipped)
-    return Board(say("Keys"), body, [("Esc", say("back")), ("↑↓", say("scroll"))])
+    return Board(say("Keys"), body, [("Esc", say("go back")), ("↑↓", say("scroll"))])
 
 
 def _draw_help(canvas: Canvas, keys: Sequence[Key], skipped: int) -> None:

@@ -70,7 +70,8 @@ def draw_grid(canvas: Canvas, values: Floats) -> None:
     shown = np.maximum.reduceat(values, np.arange(height) * len(values) // height, axis=0)
     shown = np.maximum.reduceat(shown, np.arange(width) * values.shape[1] // width, axis=1)
     low, high = values.min(), values.max()
-    shades = np.ceil((shown - low) / (high - low or 1) * (len(SHADES) - 1)).astype(int)
+    shades = ((shown - low) / (high - low or 1) * len(SHADES)).astype(int)
+    shades = shades.clip((shown > 0) & (low == 0), len(SHADES) - 1)  # A little is not nothing.
     area = canvas.part(
         (canvas.width - width) // 2, (canvas.height - 1 - height) // 2, width, height
     )
@@ -93,9 +94,6 @@ def draw_profiles(canvas: Canvas, moment: Moment) -> None:
     count = min(len(data.columns), canvas.height - 1)
     if count < 1 or len(data) == 0:
         return
-    if state.centres is None and moment.count == 0:
-        canvas.write(1, canvas.height // 2, canvas.look.word(say("No clusters yet.")), MUTED)
-        return
     if state.centres is not None and state.space.points is data.points:
         middles = state.centres.points[:12, :count]
         colours = [moment.colour(label) for label in range(len(middles))]
@@ -110,7 +108,7 @@ def draw_profiles(canvas: Canvas, moment: Moment) -> None:
 
     names = [canvas.look.word(name) for name in data.columns[:count]]
     left = min(max(map(width_of, names)), canvas.width // 3) + 1
-    half, pitch = (canvas.width - left - 2) // 2, min(3, (canvas.height - 1) // count)
+    half, pitch = (canvas.width - left - 2) // 2, min(4, (canvas.height - 1) // count)
     if half < 3:
         return
     top = (canvas.height - 1 - pitch * (count - 1) - 1) // 2

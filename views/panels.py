@@ -1,8 +1,10 @@
 """The side panels that a step can have, each under a name that a tab or a lesson can ask for."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -10,7 +12,6 @@ from clustep.core.text import Text, literal, say
 from clustep.views.canvas import Canvas
 from clustep.views.charts import draw_chart, draw_curve, draw_profiles, draw_sizes
 from clustep.views.dendrogram import draw_dendrogram
-from clustep.views.look import MUTED
 from clustep.views.moment import Moment
 from clustep.views.scene import Scene
 from clustep.views.sheets import data_sheet, draw_sheet
@@ -39,6 +40,11 @@ def table_panel(scene: Scene, moment: Moment) -> Panel:
     )
 
 
+def rows_panel(moment: Moment) -> Panel:
+    sheet = data_sheet(moment)
+    return Panel("rows", sheet.title, sheet.title, partial(draw_sheet, sheet=sheet, moment=moment))
+
+
 def algorithm_panel(moment: Moment) -> Panel:
     return Panel(
         "algorithm", say("Code"), say("Algorithm"), partial(draw_pseudocode, moment=moment)
@@ -46,15 +52,15 @@ def algorithm_panel(moment: Moment) -> Panel:
 
 
 def chart_panels(scene: Scene, moment: Moment) -> list[Panel]:
-    """The charts, the most telling first. There are at least two."""
+    """The charts that have something to show yet, the most telling first."""
     state, panels = moment.state, []
     if state.tree is not None:
         tree = partial(draw_dendrogram, scene=scene, moment=moment)
-        title = say("Split height") if state.divisive else say("Merge height")
-        panels += [
-            Panel("tree", say("Tree"), say("Dendrogram"), tree),
-            Panel("chart", say("Chart"), title, partial(_draw_heights, scene=scene, moment=moment)),
-        ]
+        panels.append(Panel("tree", say("Tree"), say("Dendrogram"), tree))
+        if done := len(state.tree) - state.made if state.divisive else state.made:
+            title = say("Split height") if state.divisive else say("Merge height")
+            heights = partial(_draw_heights, scene=scene, moment=moment, done=done)
+            panels.append(Panel("chart", say("Chart"), title, heights))
     for number, chart in enumerate(moment.charts[:3]):
         draw = partial(draw_chart, chart=chart)
         panels.append(Panel(f"step{number}", chart.title, chart.title, draw))
@@ -63,20 +69,21 @@ def chart_panels(scene: Scene, moment: Moment) -> list[Panel]:
             f"chart{number or ''}" if state.tree is None else f"figure{number}",
             literal(name) if number else say("Chart"),
             literal(name),
-            partial(_draw_figure, scene=scene, moment=moment, name=name),
+            partial(_draw_figure, scene=scene, name=name, shown=shown),
         )
         for number, name in enumerate(list(scene.top[0].figures)[:3])
+        if (shown := _figures_known(scene, moment, name))
     ]
     profiles = []
     data = moment.run.setup.data
-    if data.kind == "points":
+    if data.kind == "points" and (moment.count or state.centres is not None):
         title = say("Cluster profiles, in z-scores")
         profiles = [
             Panel("profiles", say("Profiles"), title, partial(draw_profiles, moment=moment))
         ]
     # With two columns the picture says all that the profiles would.
     panels += [*profiles, *figures] if len(data.columns) > 2 else [*figures, *profiles]
-    if state.tree is None:
+    if state.tree is None and moment.count:
         sizes = Panel(
             "sizes", say("Sizes"), say("Cluster sizes"), partial(draw_sizes, moment=moment)
         )
@@ -84,26 +91,24 @@ def chart_panels(scene: Scene, moment: Moment) -> list[Panel]:
     return panels
 
 
-def _draw_heights(canvas: Canvas, scene: Scene, moment: Moment) -> None:
+def _draw_heights(canvas: Canvas, scene: Scene, moment: Moment, done: int) -> None:
     state = moment.state
     assert state.tree is not None
     heights = state.tree.heights[::-1] if state.divisive else state.tree.heights
-    done = len(heights) - state.made if state.divisive else state.made
     if scene.blind:
         heights = np.where(np.arange(len(heights)) < done, heights, np.nan)
     draw_curve(canvas, np.arange(1, len(heights) + 1), heights, done, done - 1)
 
 
-def _draw_figure(canvas: Canvas, scene: Scene, moment: Moment, name: str) -> None:
+def _figures_known(scene: Scene, moment: Moment, name: str) -> int:
     run, index = scene.top
-    steps, values = np.array(run.figures[name]).T
     # A step's own figure is known only once all of its finer steps are made.
-    shown = int(
-        np.searchsorted(steps, index, "right" if moment.shown and not scene.outer else "left")
-    )
-    if shown == 0:
-        canvas.write(1, canvas.height // 2, canvas.look.word(say("No value yet.")), MUTED)
-        return
+    last = index if moment.shown and not scene.outer else index - 1
+    return bisect_right(run.figures[name], last, key=itemgetter(0))
+
+
+def _draw_figure(canvas: Canvas, scene: Scene, name: str, shown: int) -> None:
+    steps, values = np.array(scene.top[0].figures[name]).T
     if scene.blind:
         values[shown:] = np.nan
     draw_curve(canvas, steps.astype(int) + 1, values, shown, shown - 1)

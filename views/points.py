@@ -1,12 +1,14 @@
 """The picture of the rows, with their clusters, centres and the step's marks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from clustep.core.arrays import Bools, Ints
 from clustep.core.changes import NOISE, UNASSIGNED
-from clustep.core.marks import Highlight, Spots
+from clustep.core.marks import Circles, Highlight, Mark, Spots
+from clustep.core.run import Run
 from clustep.core.text import literal, say
 from clustep.views.canvas import SPACE, Canvas, Span, shortened, spans_width, width_of
 from clustep.views.look import (
@@ -30,6 +32,7 @@ from clustep.views.scene import Scene
 MOST_GLYPHS = 600
 MOST_NAMED = 32
 SURE = 0.75
+ROOMY = 20  # lines
 _GLYPHS = np.array([ord(cluster_glyph(each)) for each in range(UNASSIGNED, DISTINCT)])
 _INKS = np.array([cluster_ink(each) for each in range(UNASSIGNED, DISTINCT)])
 _ROLE_GLYPHS = {"core": "", "border": "○", "frontier": "◇"}
@@ -80,6 +83,13 @@ def points_panel(
 def draw_points(canvas: Canvas, scene: Scene, moment: Moment) -> None:
     projection = project(moment.run.setup, moment.state.space, scene.axes)
     extent = Limits(*scene.extent) if scene.extent else projection.extent
+    if (
+        canvas.height >= ROOMY
+        and not scene.extent
+        and moment.state.space.points is moment.run.setup.data.points
+    ):
+        run = scene.top[0]
+        extent = _widened(extent, moment.guarded(lambda: _radius(run, min(len(run), 6)), 0))
     plot = plot_on(canvas, extent, equal=True)
     if plot is None:
         return
@@ -96,7 +106,7 @@ def draw_points(canvas: Canvas, scene: Scene, moment: Moment) -> None:
         draw_mark(plot, mark, moment, projection)
     _draw_rows(area, raster, moment, dense)
     for mark in moment.marks:
-        if not is_background(mark) and (dense or (isinstance(mark, Spots) and many)):
+        if not is_background(mark) and (dense or (many and _stands_out(mark))):
             draw_mark(plot, mark, moment, projection)
     named = _pick_out(area, raster, scene, moment)
     _draw_centres(plot, moment, projection)
@@ -110,6 +120,24 @@ def draw_points(canvas: Canvas, scene: Scene, moment: Moment) -> None:
     area.write(0, next(free, -1), up, MUTED)
     if _shaded(scene, moment):
         _shade(plot, moment, projection)
+
+
+@lru_cache(4)
+def _radius(run: Run, steps: int) -> float:
+    """Of the circles in the first steps, which tell those to come."""
+    marks = (mark for step in run[:steps] for mark in step.marks)
+    return max((mark.radius for mark in marks if isinstance(mark, Circles)), default=0)
+
+
+def _widened(extent: Limits, radius: float) -> Limits:
+    """With room for a circle about an outer row, unless the rows would be left too little."""
+    left, right, bottom, top = extent
+    by = min(max(right - left, top - bottom) / 2, radius)
+    return Limits(left - by, right + by, bottom - by, top + by)
+
+
+def _stands_out(mark: Mark) -> bool:
+    return isinstance(mark, Spots) or (isinstance(mark, Circles) and len(mark.centres) == 1)
 
 
 def _has_dots(area: Canvas) -> bool:

@@ -105,7 +105,8 @@ def _leading(scatter: Floats) -> tuple[Floats, float]:
     # An eigenvector's sign is arbitrary; fix it, so that every machine draws the same picture.
     leading *= np.where(leading[np.abs(leading).argmax(axis=0), [0, 1]] < 0, -1, 1)
     total = np.abs(values).sum()
-    return leading, float(values[-2:].clip(0).sum() / total) if total else 1.0
+    share = float(values[-2:].clip(0).sum() / total) if total else 1.0
+    return leading, min(share, 0.99) if share < 1 - 1e-9 else 1.0  # 100% would claim too much.
 
 
 def _classical_scaling(distances: Floats) -> Projection:
@@ -115,5 +116,5 @@ def _classical_scaling(distances: Floats) -> Projection:
     vectors, share = _leading(inner)
     plane = vectors * np.sqrt(np.einsum("ij,ij->j", vectors, inner @ vectors).clip(0))
     caption = say("classical scaling, {share:.0%} fit", share=share)
-    caveat = say("the table's distances are used, not these")
-    return Projection(plane, extent_of(plane), ("", ""), plane[0], None, False, caption, caveat)
+    words = caption, say("distances come from the table"), say("a {share:.0%} fit", share=share)
+    return Projection(plane, extent_of(plane), ("", ""), plane[0], None, False, *words)

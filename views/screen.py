@@ -9,7 +9,7 @@ from clustep.views.boards import Board, draw_board
 from clustep.views.canvas import Canvas, Span, shortened, spans_width, width_of
 from clustep.views.look import ACCENT, BOLD, MUTED, Look
 from clustep.views.moment import Moment, moment_of
-from clustep.views.panels import Panel, algorithm_panel, chart_panels, table_panel
+from clustep.views.panels import Panel, algorithm_panel, chart_panels, rows_panel, table_panel
 from clustep.views.points import points_panel
 from clustep.views.prose import write_lines
 from clustep.views.scene import Narration, Scene
@@ -77,16 +77,24 @@ def _narrated(body: Canvas, narration: Narration) -> Canvas:
 
 def _draw_wide(body: Canvas, scene: Scene, moment: Moment) -> None:
     upper, lower = body.stacked(body.height - min(16, body.height * 2 // 5))
-    charts = chart_panels(scene, moment)
+    # The legend gives the sizes. The rows take the place of charts that are yet to begin.
+    charts = [each for each in chart_panels(scene, moment) if each.name != "sizes"]
+    table: Panel | None = table_panel(scene, moment)
+    if len(charts) < 2 and (moment.sheet or scene.selected is not None):
+        charts.append(rows_panel(moment))
+    elif not charts:
+        charts, table = [table_panel(scene, moment)], None
     room = body.width - min(52, max(32, body.width * 7 // 25))
     # A tree needs width, and a plain curve does not.
     left = max(room * 3 // 5, room - 56) if moment.state.tree is None else room // 2
     points, middle, right = upper.beside(left, room - left)
-    why, table = lower.beside(body.width * 11 // 20)
+    why, sheet = lower.beside(body.width * 11 // 20 if table else body.width)
     code_height = sum(map(len, pseudocode_lines(moment, body.look, right.width - 2))) + 2
-    code, corner = right.stacked(code_height if right.height - code_height >= 7 else right.height)
-
-    if corner.height and len(charts) > 1:
+    cornered = len(charts) > 1 and right.height - code_height >= 7
+    code, corner = right.stacked(code_height if cornered else right.height)
+    if table:
+        _draw_panel(sheet, table)
+    if cornered:
         # The curve that runs through the whole run keeps the corner, if another chart can lead.
         kept = next((each for each in charts[1:] if each.name == "chart"), charts[-1])
         charts.remove(kept)
@@ -97,7 +105,6 @@ def _draw_wide(body: Canvas, scene: Scene, moment: Moment) -> None:
     points_panel(points, scene, moment)
     _draw_tabs(middle, charts, scene.tab)
     _draw_panel(code, algorithm_panel(moment))
-    _draw_panel(table, table_panel(scene, moment))
     why_panel(why, scene, moment)
 
 

@@ -15,7 +15,9 @@ def knn(
     metric: Metric,
     rng: np.random.Generator,
     *,
-    k: Annotated[int | None, About("Neighbours that vote; about √n, and odd", 1, 200)] = None,
+    k: Annotated[
+        int | None, About("Neighbours that vote; about √n, and odd", 1, 200, own=True)
+    ] = None,
 ) -> Steps:
     """Classification, not clustering: a row takes the label of most of its nearest neighbours.
 

@@ -11,6 +11,7 @@ from clustep.core.text import Text, say
 from clustep.tui import variations
 from clustep.tui.desk import Desk
 from clustep.tui.keys import key
+from clustep.tui.pages.page import BACK
 from clustep.tui.pages.run import open_run
 from clustep.tui.pages.viewer import Viewer
 from clustep.tui.playhead import Paired
@@ -27,9 +28,20 @@ def choose_rival(app: "Clustep", recipe: Recipe, run: Run) -> None:
     def against(other: Recipe) -> None:
         open_comparison(app, recipe, other)
 
+    def against_algorithm(other: Recipe) -> None:
+        """Asked for as many clusters, or a whole tree would meet a partition."""
+        uncut = not other.parameters.keys() & {"k", "threshold"} and run.result.count > 1
+        if (
+            uncut
+            and run.result.tree is None
+            and app.desk.registry.algorithm(other.algorithm).shares("k")
+        ):
+            other = other.changed(k=variations.cluster_count(run))
+        against(other)
+
     scaled = replace(recipe, scale="zscore" if recipe.scale == "none" else "none")
     ways: dict[Text, Callable[[], None]] = {
-        say("another algorithm"): lambda: choices.choose_algorithm(app, recipe, against),
+        say("another algorithm"): lambda: choices.choose_algorithm(app, recipe, against_algorithm),
         say("another metric"): lambda: choices.choose_metric(app, recipe, against),
         choices.SCALES[scaled.scale]: lambda: against(scaled),
         say("a random start"): lambda: against(variations.at_random(recipe, run)),
@@ -79,9 +91,9 @@ class ComparisonPage(Viewer):
         self._recipes = recipes
 
     def hints(self) -> list[Key]:
-        stepping, _, playing = super().hints()
+        stepping, *_, playing = super().hints()
         ends = [("f", say("first difference")), ("End", say("results")), ("Tab", say("panel"))]
-        return [stepping, *ends, ("Esc", say("back")), playing]
+        return [stepping, *ends, BACK, playing]
 
     @key("f", say("Where they first differ"))
     def first_difference(self) -> None:

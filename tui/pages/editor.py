@@ -16,7 +16,7 @@ from clustep.core.text import Text, say
 from clustep.datasets.editing import with_row, with_row_moved, without_row
 from clustep.tui.desk import Origin
 from clustep.tui.keys import key
-from clustep.tui.pages.page import HELP, Page
+from clustep.tui.pages.page import BACK, HELP, Page
 from clustep.tui.sources import cluster
 from clustep.views.look import ACCENT
 from clustep.views.points import Picture
@@ -92,6 +92,10 @@ class EditorPage(Page):
     def _table(self) -> Table:
         return self._history[-1][0].table
 
+    @property
+    def source(self) -> object:
+        return self._table
+
     def picture(self) -> Scene:
         moving = say("move") if self._held is None else say("put down")
         keys = [("space", say("add")), ("m", moving), ("Del", say("delete")), ("u", say("undo"))]
@@ -104,7 +108,7 @@ class EditorPage(Page):
             extent=self._extent,
             notice=self.notice,
             status=(say("{n:point|points}", n=len(self._table)), ACCENT),
-            keys=[*keys, ("Enter", say("step through it")), ("Esc", say("back")), HELP],
+            keys=[*keys, ("Enter", say("step through it")), BACK, HELP],
         )
 
     def _picture(self) -> Picture:
@@ -127,6 +131,7 @@ class EditorPage(Page):
 
     def _edit(self, table: Table) -> None:
         recipe, self._held = replace(self._history[-1][0], table=table), None
+        self.app.unsaved.add(table)
         self.app.attempt(
             lambda: _outcome(self.app, recipe), lambda run: self._history.append((recipe, run))
         )

@@ -49,7 +49,7 @@ class GalleryPage(ListPage):
         return self.board(
             say("Step through clustering, one move at a time"),
             body,
-            ("Enter", say("start")),
+            ("Enter", say("begin")),
             ("↑↓", say("choose")),
             ("l", say("lessons")),
             ("d", say("your data")),

@@ -87,7 +87,7 @@ class StartsPage(ListPage):
             _title(say("Starts"), self._found[0].starts[0].recipe),
             partial(draw_outcomes, outcomes=self._found, at=self.position, start=self._start),
             ("↑↓", say("outcome")),
-            ("←→", say("start")),
+            ("←→", say("its starts")),
             ("Enter", say("open this run")),
             BACK,
             HELP,

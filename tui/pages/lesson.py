@@ -129,7 +129,7 @@ class LessonPage(RunPage):
     def next_question(self) -> Asking | None:
         if not self.quiz.asking and self._next and self._next.stop.predict:
             self.go_on()
-        elif not self.quiz.asking:
+        if not self.quiz.asking:
             self._ask_own()
         return super().next_question()
 

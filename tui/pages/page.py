@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-BACK, HELP = ("Esc", say("back")), ("?", say("help"))
+BACK, HELP = ("Esc", say("go back")), ("?", say("help"))
 
 
 class Page:
@@ -42,6 +42,11 @@ class Page:
 
     def press(self, name: str) -> bool:
         return dispatch(self, name)
+
+    @property
+    def source(self) -> object:
+        """What its table came from."""
+        return None
 
     def wake_in(self) -> float | None:
         """The seconds until `wake` is due, if the page has anything to do without a key."""
@@ -74,7 +79,7 @@ class Page:
 
     @key("Esc", say("Cancel, or go back"))
     def escape(self) -> None:
-        self.app.leave()
+        self.app.before_losing(self.app.pages[1:][-1:], self.app.leave)
 
 
 class ListPage(Page):

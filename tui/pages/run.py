@@ -11,6 +11,7 @@ from clustep.core.text import say, sentences
 from clustep.tui import variations
 from clustep.tui.desk import Origin
 from clustep.tui.keys import key
+from clustep.tui.pages.page import BACK
 from clustep.tui.pages.viewer import View, Viewer
 from clustep.tui.playhead import LAST, Playhead
 from clustep.views.look import BAD, GOOD, MUTED
@@ -50,10 +51,35 @@ class RunPage(Viewer):
         if self.view.selected is not None:
             start = [("Enter", say("start a centre here"))] * self._takes_start()
             return [(".", say("next point")), *start, ("Esc", say("done")), *super().hints()]
-        ending = [("j", say("judge")), ("E", say("export"))] * self.head.at_end
         changing = [("a", say("algorithm")), ("o", say("options")), ("d", say("data"))]
-        others = [("m", say("metric")), ("c", say("compare")), ("Esc", say("back"))]
-        return [*super().hints(), *ending, ("p", say("predict")), *changing, *others]
+        stepping, comparing = super().hints(), ("c", say("compare"))
+        if not self.head.at_end:
+            return [
+                *stepping,
+                ("p", say("predict")),
+                *changing,
+                ("m", say("metric")),
+                comparing,
+                BACK,
+            ]
+        run = self.head.whole
+        tree, counted = run.result.tree is not None, run.setup.algorithm.shares("k")
+        return [
+            stepping[0],
+            *[("[ ]", say("cut"))] * (tree and counted),
+            ("j", say("judge")),
+            *[("k", say("choose k"))] * counted,
+            comparing,
+            ("E", say("export")),
+            *changing,
+            *[("w", say("whole tree"))] * tree,
+            stepping[-1],
+            BACK,
+        ]
+
+    @property
+    def source(self) -> object:
+        return self.origin.source
 
     def wake_in(self) -> float | None:
         return 0.001 if self.outdated else super().wake_in()
@@ -165,11 +191,9 @@ class RunPage(Viewer):
     @key("[ ]", say("Lower or raise k, or the cut"), {"[": -1, "]": 1, "【": -1, "】": 1})
     def change_k(self, by: int) -> None:
         run = self.head.whole
-        if not run.setup.algorithm.parameter("k"):
-            raise Refusal(say("This algorithm has no k. Press o for its options."))
-        state = run.state(self.head.path[0]) if len(run) else run.result
-        k = state.count if state.tree is not None else variations.cluster_count(run)
-        at_end = self.head.at_end or state.tree is not None
+        if not run.setup.algorithm.shares("k"):
+            raise Refusal(say("This algorithm is not told how many clusters to make. Press o."))
+        k, at_end = variations.cluster_count(run), self.head.at_end or run.result.tree is not None
         self.change(self.recipe.with_k(run.setup.algorithm, k + by), [LAST] if at_end else ())
 
     @key("w", say("Go on to the whole tree"))
