@@ -5,6 +5,9 @@ Every folder of Clustep lives under this name, so nothing heavy is imported unti
 
 from __future__ import annotations
 
+from dataclasses import fields, replace
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -43,20 +46,26 @@ def show(algorithm: str | Algorithm, data: Any, *, lang: str | None = None, **op
 def _request(
     algorithm: str | Algorithm, data: Any, options: dict[str, Any]
 ) -> tuple[Recipe, Registry]:
-    from dataclasses import fields
-    from pathlib import Path
-
     from clustep.analysis.recipe import SEED, Recipe
     from clustep.datasets.editing import empty_canvas
     from clustep.datasets.loading import load
     from clustep.datasets.reading import Reading
-    from clustep.plugins.registry import load_registry
 
-    registry = load_registry([Path(file) for file in options.pop("plugins", ())])
+    registry = _registry(*(Path(file).absolute() for file in options.pop("plugins", ())))
+    if registry.changed_files():
+        registry.reload()
     if not isinstance(algorithm, str):
-        registry.algorithms[algorithm.name] = algorithm
+        registry = replace(registry, algorithms=registry.algorithms | {algorithm.name: algorithm})
     name = registry.algorithm(algorithm if isinstance(algorithm, str) else algorithm.name).name
     reading = Reading(**{x.name: options.pop(x.name) for x in fields(Reading) if x.name in options})
     seed, metric = SEED.parse(options.pop("seed", 0), empty_canvas()), options.pop("metric", None)
     table, scale = load(data, reading, registry.datasets, seed), options.pop("scale", "none")
     return Recipe(name, table, options, metric, scale, reading.missing or "drop", seed), registry
+
+
+@lru_cache(4)
+def _registry(*files: Path) -> Registry:
+    """Kept between calls, since loading a plugin starts a process."""
+    from clustep.plugins.registry import load_registry
+
+    return load_registry(files)
