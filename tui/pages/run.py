@@ -86,7 +86,7 @@ class RunPage(Viewer):
 
     def wake(self) -> None:
         if self.outdated:
-            self.outdated = False
+            self.outdated, self.notice = False, None
             failures = [Problem(text) for text in self.desk.failures()]
 
             def failed(problem: Problem) -> None:
