@@ -14,6 +14,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     distinct,
     joined,
     later,
@@ -78,7 +79,7 @@ def to_measure(data: Table, row: int, names: Sequence[object], others: Floats) -
 
 def added(terms: Floats, total: float | None = None) -> Text:
     """A sum written out, with its result."""
-    parts = joined("", terms, most=12).parts
+    parts = joined("", carried(np.sum, terms)[0], most=12).parts
     written = joined(" + ", [operand(x) if isinstance(x, float) else x for x in parts])
     result = terms.sum() if total is None else total
     return joined(" = ", [written, result] if len(terms) > 1 else [result])

@@ -23,9 +23,12 @@ def run_summary(run: Run, language: str = "en", full: bool = False) -> dict[str,
     setup, data = run.setup, run.setup.data
     names = np.array(list(data.names), dtype=object)
     centres, linkage = run.centres, run.linkage
+    found = run.result.centres
+    medoids = None if found is None else found.rows
     optional = {
         "objective": run.objective,
         "centres": None if centres is None else centres.tolist(),
+        "medoids": None if medoids is None else names[medoids].tolist(),
         "original_centres": None
         if centres is None or data.shift is None
         else data.unscaled(centres).tolist(),

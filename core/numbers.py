@@ -1,6 +1,17 @@
 """How numbers are written, the same on every screen and in every report."""
 
 import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+TRUE_DIGITS = 15
+MOST_CARRIED = 200  # Of more numbers than this, a line shows only a few.
+
+
+class Carried(float):
+    """A number that is rounded already, and is written with all its digits."""
 
 
 def number(value: float, decimals: int | None = None) -> str:
@@ -9,6 +20,8 @@ def number(value: float, decimals: int | None = None) -> str:
         return "?" if math.isnan(value) else "∞" if value > 0 else "-∞"
     if value == 0:
         return "0"
+    if isinstance(value, Carried):
+        return repr(value).removesuffix(".0")
     if decimals is None:
         if not 1e-4 <= abs(value) < 1e16:
             return f"{value:.4g}"
@@ -26,17 +39,55 @@ def decimals_for(value: float) -> int:
     return max(3, 3 - math.floor(math.log10(abs(value))))
 
 
+def carried(work: Callable[..., Any], *values: Any) -> list[Any]:
+    """`values`, with as many digits as it takes for `work`, done by hand, to give its result.
+
+    They may be numbers or arrays, and come back in the same shapes, ready to be written.
+    """
+    if sum(map(np.size, values)) > MOST_CARRIED:
+        return list(values)
+
+    def results(numbers: Any) -> list[float]:
+        with np.errstate(all="ignore"):
+            return list(np.ravel(work(*(np.array(each, float) for each in numbers))).tolist())
+
+    true, fullest = results(values), None
+    for extra in range(TRUE_DIGITS):
+        shown = [_round_each(each, extra) for each in values]
+        if all(map(_written_alike, found := results(shown), true)):
+            break
+        fullest = fullest or results([_round_each(each, TRUE_DIGITS) for each in values])
+        if found == fullest:  # The rest is the computer's own rounding.
+            break
+    return shown
+
+
+def _rounded(value: float, extra: int) -> float:
+    if value == 0 or not math.isfinite(value):
+        return Carried(value)
+    most = TRUE_DIGITS - 1 - math.floor(math.log10(abs(value)))
+    return Carried(number(value, max(0, min(decimals_for(value) + extra, most))))
+
+
+_round_each = np.frompyfunc(_rounded, 2, 1)
+
+
+def _written_alike(found: float, true: float) -> bool:
+    """Or as good as equal: no digits of a third add up to exactly a half."""
+    return number(found) == number(true) or abs(found - true) < 10.0 ** -(decimals_for(true) + 3)
+
+
 def operand(value: float, decimals: int | None = None) -> str:
-    """A number as it stands after an operator: bracketed when negative."""
+    """A number as it stands after an operator: bracketed when it has a sign or an exponent."""
     text = number(value, decimals)
-    return f"({text})" if text.startswith("-") else text
+    return f"({text})" if text.startswith("-") or "e" in text else text
 
 
 def difference(a: float, b: float) -> str:
     """`a − b`, with enough digits that doing it by hand gives the result that is shown."""
-    gap, size = abs(a - b), max(abs(a), abs(b))
-    decimals = decimals_for(gap) if gap > size * 1e-12 and size >= 1e-4 else None
-    return f"{number(a, decimals)} − {operand(b, decimals)}"
+    if not isinstance(a, Carried):
+        a, b = carried(np.subtract, a, b)
+    return f"{number(a)} − {operand(b)}"
 
 
 def clock(seconds: float) -> str:

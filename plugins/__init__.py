@@ -26,7 +26,7 @@ from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark,
 from clustep.core.metric import Centre, Metric, no_argument
 from clustep.core.neighbours import Nearest, Neighbours, distinct
 from clustep.core.norms import norm_distances
-from clustep.core.numbers import difference, number, operand
+from clustep.core.numbers import carried, difference, number, operand
 from clustep.core.pairs import Link, blocks, closest_pair, farthest_pair, finite, suits_kd_tree
 from clustep.core.parameters import About, Points, Rows
 from clustep.core.partition import Partition, Restart, by_earliest_row
@@ -114,6 +114,7 @@ __all__ = [
     "break_tie",
     "breaking_ties",
     "by_earliest_row",
+    "carried",
     "check_cut",
     "closest_pair",
     "difference",

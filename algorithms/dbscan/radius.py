@@ -17,6 +17,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     difference,
     distinct,
     later,
@@ -101,10 +102,16 @@ def _usual_radius(data: Table, metric: Metric, reaches: Floats, k: int) -> tuple
     low, high = np.quantile(reaches, [0.25, 0.75])
     fence = high + 1.5 * (high - low)
     eps = rounded_up(min(fence, reaches.max()), metric.tolerance)
+    upper, lower = carried(lambda high, low: high + 1.5 * (high - low), high, low)
     return eps, [
         *lines,
         say("The k-distances (k = {k}) have quartiles {low} and {high}.", k=k, low=low, high=high),
-        say("fence = {high} + 1.5 × ({gap}) = {x}", high=high, gap=difference(high, low), x=fence),
+        say(
+            "fence = {high} + 1.5 × ({gap}) = {x}",
+            high=upper,
+            gap=difference(upper, lower),
+            x=fence,
+        ),
         say(
             "ε = min(fence, largest k-distance) = min({fence}, {most}), rounded up = {eps}",
             fence=fence,

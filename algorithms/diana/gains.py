@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from clustep.algorithms.metrics.centres import mean_formula
 from clustep.plugins import (
     Cell,
     Floats,
@@ -27,7 +28,6 @@ from clustep.plugins import (
     say,
 )
 
-MOST_TERMS = 12
 MOST_OPTIONS = 6
 MOST_ROWS_IN_TURN = 50
 MOST_COLUMNS = 400
@@ -107,8 +107,7 @@ class Gains:
         terms = self.metric(self.data.points[row], self.data.points[others])
         if len(terms) == 1:
             return joined("", terms)
-        written = joined(" + ", terms, most=MOST_TERMS)
-        return say("({terms}) / {n} = {mean}", terms=written, n=len(terms), mean=terms.mean())
+        return joined(" = ", [mean_formula(terms), terms.mean()])
 
     def _reason(self, place: int) -> Text:
         name = self.data.names[self.rest[place]]

@@ -19,6 +19,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     difference,
     joined,
     later,
@@ -87,31 +88,39 @@ class Fitting:
         return np.asarray(shares[j].round(7))
 
     def _working(self, j: int) -> list[Text]:
-        data, after, shares = self.sample.data, self.after, self._shares(j, 0, MOST_TERMS)
+        data, after = self.sample.data, self.after
+        shares = self.before.responsibilities(self.sample.columns[:, :MOST_TERMS])[0][j].round(15)
         size, mean = after.weights[j] * len(data), after.means[j]
         head, columns = data.points[:MOST_TERMS], data.columns[:MOST_COLUMNS_WORKED]
 
-        def total(terms: Iterable[str]) -> Text:
+        def total(shares: Floats, terms: Iterable[str]) -> Text:
             weighted = [f"{number(share)}{term}" for share, term in zip(shares, terms)]
             return joined(" + ", weighted if len(data) == len(head) else [*weighted[:3], "…"])
 
-        def line(name: str, terms: Iterable[str], value: float, ridge: float = 0) -> Text:
+        def line(name: str, added: Text, n: float, value: float, ridge: float = 0) -> Text:
             ends = f" + {number(ridge)}" if ridge else ""
-            quotient = say("({sum}) / {n}{ridge}", sum=total(terms), n=size, ridge=ends)
-            return joined(" = ", [name, quotient, value])
+            return joined(
+                " = ", [name, say("({sum}) / {n}{ridge}", sum=added, n=n, ridge=ends), value]
+            )
 
+        (part,) = carried(lambda size: size / len(data), size)
         lines: list[Text] = [
-            joined(" = ", [f"n{j + 1}", total([""] * len(head)), size]),
-            joined(" = ", [f"α{j + 1}", f"{number(size)} / {len(data)}", after.weights[j]]),
+            joined(" = ", [f"n{j + 1}", total(carried(np.sum, shares)[0], [""] * len(head)), size]),
+            joined(" = ", [f"α{j + 1}", f"{number(part)} / {len(data)}", after.weights[j]]),
         ]
         for a, name in enumerate(columns):
-            lines.append(line(f"μ{j + 1}[{name}]", (f"×{operand(x)}" for x in head[:, a]), mean[a]))
+            g, xs, n = carried(lambda g, xs, n: g @ xs / n, shares, head[:, a], size)
+            added = total(g, (f"×{operand(x)}" for x in xs))
+            lines.append(line(f"μ{j + 1}[{name}]", added, n, mean[a]))
         for a, b in combinations_with_replacement(range(len(columns)), 2):
-            gaps = [[f"×({difference(x[i], mean[i])})" for i in (a, b)] for x in head]
-            terms = [f"{first}²" if a == b else first + second for first, second in gaps]
             ridge = RIDGE * self.sample.variances[a] if a == b else 0
+            g, xs, middle, n, ridge = carried(
+                _covariance, shares, head[:, [a, b]], mean[[a, b]], size, ridge
+            )
+            gaps = [[f"×({difference(*each)})" for each in zip(x, middle)] for x in xs]
+            added = total(g, (f"{first}²" if a == b else first + second for first, second in gaps))
             entry = f"Σ{j + 1}[{columns[a]}, {columns[b]}]"
-            lines.append(line(entry, terms, _tidy(after.covariances[j])[a, b], ridge))
+            lines.append(line(entry, added, n, _tidy(after.covariances[j])[a, b], ridge))
         why = say("The last term of a variance is the ridge: a millionth of its column's variance.")
         return [*lines, why]
 
@@ -168,6 +177,10 @@ def _entries(data: Table, mixture: Mixture, start: int, stop: int) -> list[Row]:
     for a, b in zip(*(each[:stop] for each in np.triu_indices(len(names)))):
         rows.append([f"Σ[{names[a]}, {names[b]}]", *covariances[:, a, b]])
     return rows[start:stop]
+
+
+def _covariance(shares: Floats, pairs: Floats, means: Floats, size: float, ridge: float) -> float:
+    return float(shares @ (pairs - means).prod(axis=1) / size + ridge)
 
 
 def _tidy(covariances: Floats) -> Floats:

@@ -26,16 +26,22 @@ from clustep.plugins import (
     Sheet,
     Step,
     Text,
+    carried,
     difference,
     joined,
     later,
+    number,
     operand,
     say,
     sentences,
 )
 
 MOST_SHARES_KEPT = 20_000
-_WRITABLE = 300  # A density is written out while its logarithm is smaller than this.
+
+
+def _writable(*logs: float) -> bool:
+    """Whether numbers with these logarithms read well when written out."""
+    return all(-300 < log < 14 for log in logs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,30 +103,47 @@ class Sharing:
         mixture, x = self.mixture, self.sample.columns[:, row : row + 1]
         log, spread = mixture.log_densities(x)[j, 0], mixture.log_determinants[j]
         q = mixture.squared_distances(x)[j, 0]
-        values = {"j": j + 1, "alpha": mixture.weights[j], "q": q}
-        if max(abs(log), abs(spread)) < _WRITABLE:
+        alpha, circle = mixture.weights[j], len(x) * math.log(2 * math.pi)
+
+        def logarithm(alpha: float, q: float, spread: float) -> float:
+            return float(np.log(alpha) - (q + circle + spread) / 2)
+
+        if _writable(log, -abs(spread)):
+            alpha, q, det = carried(
+                lambda a, q, det: np.exp(logarithm(a, q, np.log(det))), alpha, q, math.exp(spread)
+            )
             return say(
                 "p{j} = {alpha} × exp(−{q}/2) / √({circle} × {det}) = {p}",
                 circle={1: "2π", 2: "(2π)²", 3: "(2π)³"}.get(len(x), f"(2π)^{len(x)}"),
-                det=math.exp(spread),
+                j=j + 1,
+                alpha=alpha,
+                q=q,
+                det=det,
                 p=math.exp(log),
-                **values,
             )
+        alpha, q, spread = carried(logarithm, alpha, q, spread)
         return say(
             "ln p{j} = ln {alpha} − ({q} + {d} × ln 2π + {spread}) / 2 = {log}",
             d=len(x),
             spread=operand(spread),
             log=log,
-            **values,
+            j=j + 1,
+            alpha=alpha,
+            q=q,
         )
 
     def _square_line(self, row: int, j: int) -> Text:
         """The squared Mahalanobis distance, term by term where there are few."""
         mixture, x = self.mixture, self.sample.data.points[row]
-        inverse, mean = np.linalg.inv(mixture.covariances[j]), mixture.means[j]
-        gaps = [f"({difference(a, b)})" for a, b in zip(x[:2], mean)]
+        inverse, point, mean = carried(
+            lambda inverse, x, mean: (x - mean) @ inverse @ (x - mean),
+            np.linalg.inv(mixture.covariances[j]),
+            x,
+            mixture.means[j],
+        )
+        gaps = [f"({difference(a, b)})" for a, b in zip(point[:2], mean)]
         terms = [f"{operand(weight)}×{gap}²" for weight, gap in zip(inverse.diagonal(), gaps)]
-        if len(x) == 2 and abs(inverse[0, 1]) > 1e-12 * np.sqrt(inverse.diagonal()).prod():
+        if len(x) == 2 and abs(inverse[0, 1]) > 1e-12 * inverse.diagonal().prod() ** 0.5:
             terms.insert(1, f"2×{operand(inverse[0, 1])}×{gaps[0]}×{gaps[1]}")
         worked = [joined(" + ", terms)] if len(x) <= 2 else []
         q = mixture.squared_distances(x[:, None])[j, 0]
@@ -128,7 +151,14 @@ class Sharing:
 
     def _share_line(self, row: int, j: int) -> Text:
         logs = self.mixture.log_densities(self.sample.columns[:, row : row + 1])[:, 0]
-        terms = [math.exp(log) if abs(log) < _WRITABLE else f"exp({log:.3f})" for log in logs]
+        plain = np.array([_writable(log) for log in logs])
+
+        def share(written: Floats) -> float:
+            logs = np.where(plain, np.log(written), written)
+            return round(float(np.exp(logs[j] - np.logaddexp.reduce(logs))), 15)
+
+        (written,) = carried(share, np.exp(logs, where=plain, out=logs))
+        terms = [x if is_plain else f"exp({number(x)})" for x, is_plain in zip(written, plain)]
         return say(
             "γ{j} = {p} / ({sum}) = {share}",
             j=j + 1,
@@ -202,7 +232,7 @@ class Sharing:
             marks=marks,
             given=gaussians(data, self.mixture),
         )
-        if self.last or abs(logs.max()) >= _WRITABLE:
+        if self.last or not _writable(logs.max()):
             return [largest]
         j = int(shares.argmax())
         densities = [[Cell(f"μ{i + 1}", cluster=i), math.exp(logs[i])] for i in clusters]

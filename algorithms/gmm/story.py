@@ -7,7 +7,7 @@ import numpy as np
 from clustep.algorithms.gmm.fitting import MOST_TERMS, Fitting, gaussians
 from clustep.algorithms.gmm.mixture import Mixture, Sample
 from clustep.algorithms.gmm.sharing import Sharing
-from clustep.plugins import Floats, Step, Text, difference, joined, later, operand, say
+from clustep.plugins import Floats, Step, Text, carried, difference, joined, later, operand, say
 
 
 class Story:
@@ -67,16 +67,18 @@ def _working(
     sample: Sample, mixture: Mixture, before: float, after: float, tol: float
 ) -> list[Text]:
     size = len(sample.data)
-    terms = list(map(operand, mixture.responsibilities(sample.columns[:, :MOST_TERMS])[1]))
+    (logs,) = carried(np.sum, mixture.responsibilities(sample.columns[:, :MOST_TERMS])[1])
+    terms = list(map(operand, logs))
     total = joined(" + ", terms if size == len(terms) else [*terms[:3], "…"])
-    gain = (after - before) / size
+    gain = (after - before) / size if abs(after - before) > 1e-12 * abs(after) else 0
+    ends = carried(lambda a, b: (a - b) / size, after, before if gain else after)
     return [
         say("log-likelihood = sum(ln sum(p)) = {sum} = {total}", sum=total, total=after),
         say(
             "gain per row = ({rise}) / {n} = {gain} {sign} {tol}",
-            rise=difference(after, before),
+            rise=difference(*ends),
             n=size,
-            gain=gain if abs(after - before) > 1e-12 * abs(after) else 0,
+            gain=gain,
             sign="≤" if gain <= tol else ">",
             tol=tol,
         ),

@@ -18,6 +18,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     largest,
     later,
     progress,
@@ -103,14 +104,15 @@ def _working(
     lines: list[Text] = [say("D({name}) = {worked}", name=name, worked=metric.worked(here, there))]
     if how == "kmeans++" and total:
         weight = float(_weights(metric, metric(here, there)))
+        a, b = carried(np.divide, weight, total)
         lines += [
             say(
                 "weight = D{power} = {weight}", power="²" if _squares(metric) else "", weight=weight
             ),
             say(
                 "chance = weight / all the weights = {a} / {b} = {share}",
-                a=weight,
-                b=total,
+                a=a,
+                b=b,
                 share=weight / total,
             ),
         ]

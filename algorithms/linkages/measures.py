@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustep.algorithms.metrics.centres import mean_formula
 from clustep.plugins import (
     Cluster,
     Floats,
@@ -15,11 +16,13 @@ from clustep.plugins import (
     Text,
     between_rows,
     blocks,
+    carried,
     closest_pair,
     equation,
     farthest_pair,
     joined,
     number,
+    operand,
     say,
     suits_kd_tree,
 )
@@ -50,14 +53,13 @@ def mean_of_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
         return between_rows(a, b, metric)
     mean = _weighted_sum(a.points, np.ones(len(a)), b.points, np.ones(len(b)), metric) / count
     if count <= MOST_TERMS:
-        total = joined("", ["(", joined(" + ", metric(a.points, b.points).ravel()), ")"])
-        line = equation(a.name, b.name, joined(" / ", [total, count]), mean)
+        line = equation(a.name, b.name, mean_formula(metric(a.points, b.points).ravel()), mean)
     else:
         line = equation(
             a.name,
             b.name,
             say("Σd / ({na} × {nb})", na=len(a), nb=len(b)),
-            joined(" / ", [mean * count, count]),
+            joined(" / ", [*carried(lambda total: total / count, mean * count), count]),
             mean,
         )
     return Measured(mean, [line], _all_links(a, b))
@@ -69,7 +71,8 @@ def weighted_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measu
     total = _weighted_sum(a.points, a.shares, b.points, b.shares, metric)
     terms: Text = say("Σ weight × d over {n} pairs", n=count)
     if count <= MOST_TERMS:
-        pairs = zip(metric(a.points, b.points).ravel(), np.outer(a.shares, b.shares).ravel())
+        shares = np.outer(a.shares, b.shares).ravel()
+        pairs = zip(*carried(shares.dot, metric(a.points, b.points).ravel()), shares)
         terms = " + ".join(f"{number(far)}/{round(1 / share)}" for far, share in pairs)
     why = say("Each merge halves the weight of its rows.")
     return Measured(total, [equation(a.name, b.name, terms, total), why], _all_links(a, b))
@@ -88,9 +91,13 @@ def added_squares(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
     gap, working, marks = _between_centres(
         a, b, metric, by_size=True, named=say("distance between the centroids")
     )
-    height = (2 * na * nb / (na + nb)) ** 0.5 * gap
+    factor = (2 * na * nb / (na + nb)) ** 0.5
+    height = factor * gap
+    (gap,), (d,) = carried(lambda gap: factor * gap, gap), carried(lambda d: d**2 / 2, height)
     scaled = equation(a.name, b.name, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(gap)}", height)
-    rise = say("The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=height, rise=height**2 / 2)
+    rise = say(
+        "The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=operand(d), rise=height**2 / 2
+    )
     return Measured(height, [*working, *[scaled] * (na + nb > 2), rise], marks)
 
 

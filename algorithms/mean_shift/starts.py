@@ -18,6 +18,7 @@ from clustep.plugins import (
     Table,
     Text,
     breaking_ties,
+    carried,
     distinct,
     joined,
     say,
@@ -86,7 +87,7 @@ def _usual_bandwidth(points: Floats, metric: Metric) -> tuple[float, list[Text]]
         ),
         say(
             "({sum}) / {n} = {mean}, rounded up to h = {h}",
-            sum=joined(" + ", reaches, most=10),
+            sum=joined(" + ", carried(np.mean, reaches)[0], most=10),
             n=len(reaches),
             mean=mean,
             h=bandwidth,

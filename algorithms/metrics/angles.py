@@ -1,5 +1,6 @@
 """Metrics that compare the directions of rows and ignore their lengths."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from clustep.plugins import (
     Refusal,
     Table,
     Text,
+    carried,
     difference,
     no_argument,
     operand,
@@ -41,24 +43,34 @@ def _centred(rows: Floats) -> Floats:
     return np.asarray(offsets - offsets.mean(axis=-1, keepdims=True))
 
 
-def _quotient(products: Text, a: Floats, b: Floats) -> Text:
+def _quotient(term: Callable[..., str], a: Floats, b: Floats, middles: Floats) -> Text:
+    """`term` writes one product, from its two numbers and the `middles` of their rows."""
+
+    def stages(a: Floats, b: Floats, middles: Floats, squares: Floats) -> list[float]:
+        cosine = round(float((a - middles[0]) @ (b - middles[1]) / np.sqrt(squares.prod())), 14)
+        return [cosine, 1 - cosine]
+
+    squares = np.square([a, b] - middles[:, None]).sum(axis=1)
+    (cosine,) = carried(lambda cosine: 1 - cosine, stages(a, b, middles, squares)[0])
+    a, b, middles, squares = carried(stages, a, b, middles, squares)
     return say(
         "1 − ({products}) / √({a} × {b}) = 1 − {cosine}",
-        products=products,
-        a=a @ a,
-        b=b @ b,
-        cosine=operand(round(float(a @ b / np.sqrt((a @ a) * (b @ b))), 14)),
+        products=terms(lambda x, y: term(x, y, *middles), a, b),
+        a=squares[0],
+        b=squares[1],
+        cosine=operand(cosine),
     )
 
 
 def _cosine_formula(a: Floats, b: Floats) -> Text:
-    return _quotient(terms(lambda x, y: f"{operand(x)}×{operand(y)}", a, b), a, b)
+    return _quotient(lambda x, y, *_: f"{operand(x)}×{operand(y)}", a, b, np.zeros(2))
 
 
 def _correlation_formula(a: Floats, b: Floats) -> Text:
-    mean_a, mean_b = a.mean(), b.mean()
-    products = terms(lambda x, y: f"({difference(x, mean_a)})×({difference(y, mean_b)})", a, b)
-    return _quotient(products, _centred(a), _centred(b))
+    def term(x: float, y: float, mean_a: float, mean_b: float) -> str:
+        return f"({difference(x, mean_a)})×({difference(y, mean_b)})"
+
+    return _quotient(term, a, b, np.mean([a, b], axis=1))
 
 
 def _fit_cosine(metric: Metric, data: Table, argument: str | None) -> Metric:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustep.algorithms.metrics.common import EPSILON, MOST_TERMS, terms
-from clustep.plugins import Centre, Floats, Text, joined, operand, say
+from clustep.plugins import Centre, Floats, Text, carried, joined, operand, say
 
 
 def _mean(points: Floats) -> Floats:
@@ -14,8 +14,8 @@ def _mean(points: Floats) -> Floats:
     return np.where(np.abs(mean) > 4 * EPSILON * np.abs(offsets).max(axis=1), mean, 0.0)
 
 
-def _mean_formula(values: Floats) -> Text:
-    return say("({added}) / {n}", added=terms(operand, values), n=len(values))
+def mean_formula(values: Floats) -> Text:
+    return say("({added}) / {n}", added=terms(operand, *carried(np.mean, values)), n=len(values))
 
 
 def _median(points: Floats) -> Floats:
@@ -23,7 +23,8 @@ def _median(points: Floats) -> Floats:
 
 
 def _median_formula(values: Floats) -> Text:
-    return say("median({values})", values=joined(", ", np.sort(values), MOST_TERMS))
+    (ordered,) = carried(np.median, np.sort(values))
+    return say("median({values})", values=joined(", ", ordered, MOST_TERMS))
 
 
 def _mode(points: Floats) -> Floats:
@@ -36,6 +37,6 @@ def _mode_formula(values: Floats) -> Text:
     return say("mode({values})", values=joined(", ", values, MOST_TERMS))
 
 
-MEAN = Centre(_mean, 2, say("mean"), _mean_formula, say("SSE"), least_squares=True)
+MEAN = Centre(_mean, 2, say("mean"), mean_formula, say("SSE"), least_squares=True)
 MEDIAN = Centre(_median, 1, say("median"), _median_formula)
 MODE = Centre(_mode, 1, say("mode"), _mode_formula)

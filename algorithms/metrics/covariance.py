@@ -13,9 +13,11 @@ from clustep.plugins import (
     Refusal,
     Table,
     Text,
+    carried,
     difference,
     no_argument,
     norm_distances,
+    operand,
     say,
 )
 
@@ -23,16 +25,20 @@ WORST_CONDITION = 1e10
 
 
 def _formula(inverse: Floats, a: Floats, b: Floats) -> Text:
+    def stages(inverse: Floats, a: Floats, b: Floats) -> Floats:
+        return np.asarray(float((a - b) @ inverse @ (a - b)) ** np.array([1, 0.5]))
+
+    inverse, a, b = carried(stages, inverse, a, b)
+
     def term(i: int, j: int) -> str:
-        # Six digits, since the terms of correlated columns nearly cancel.
-        weight = f"({inverse[i, j]:.6g})" if inverse[i, j] < 0 else f"{inverse[i, j]:z.6g}"
+        weight = operand(inverse[i, j])
         first, second = difference(a[i], b[i]), difference(a[j], b[j])
         return f"{weight}×({first})²" if i == j else f"2×{weight}×({first})×({second})"
 
     return say(
         "√(ΔᵀS⁻¹Δ) = √({terms}) = √{total}",
         terms=terms(term, *np.triu_indices(len(a))),
-        total=(a - b) @ inverse @ (a - b),
+        total=carried(np.sqrt, stages(inverse, a, b)[0])[0],
     )
 
 

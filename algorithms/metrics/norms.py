@@ -4,9 +4,21 @@ import math
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from clustep.algorithms.metrics.centres import MEAN, MEDIAN
 from clustep.algorithms.metrics.common import TRUE_METRIC, kernel, terms
-from clustep.plugins import Floats, Metric, Refusal, Table, Text, difference, norm_distances, say
+from clustep.plugins import (
+    Floats,
+    Metric,
+    Refusal,
+    Table,
+    Text,
+    carried,
+    difference,
+    norm_distances,
+    say,
+)
 
 USUAL_P = 3.0
 LARGEST_P = 20  # Higher powers of ordinary numbers overflow, or vanish.
@@ -17,22 +29,33 @@ def _differences(pattern: str, a: Floats, b: Floats, separator: str = " + ") -> 
     return terms(lambda x, y: pattern.format(difference(x, y)), a, b, separator=separator)
 
 
+def _powers(p: float, a: Floats, b: Floats) -> float:
+    return float((abs(a - b) ** p).sum())
+
+
+def _sum_formula(pattern: str, p: float, a: Floats, b: Floats) -> Text:
+    return _differences(pattern, *carried(partial(_powers, p), a, b))
+
+
+def _under_root(pattern: str, p: float, a: Floats, b: Floats) -> dict[str, object]:
+    """The terms and their total, each with the digits that the next stage needs."""
+    a, b = carried(lambda *ends: _powers(p, *ends) ** np.array([1, 1 / p]), a, b)
+    (total,) = carried(lambda total: total ** (1 / p), _powers(p, a, b))
+    return {"terms": _differences(pattern, a, b), "total": total}
+
+
 def _euclidean_formula(a: Floats, b: Floats) -> Text:
-    squares = _differences("({})²", a, b)
-    return say("√({terms}) = √{total}", terms=squares, total=((a - b) ** 2).sum())
+    return say("√({terms}) = √{total}", **_under_root("({})²", 2, a, b))
 
 
 def _chebyshev_formula(a: Floats, b: Floats) -> Text:
+    a, b = carried(lambda a, b: abs(a - b).max(), a, b)
     return say("max({terms})", terms=_differences("|{}|", a, b, ", "))
 
 
 def _minkowski_formula(p: float, a: Floats, b: Floats) -> Text:
-    return say(
-        "({terms})^(1/{p:g}) = {total}^(1/{p:g})",
-        terms=_differences(f"|{{}}|^{p:g}", a, b),
-        total=(abs(a - b) ** p).sum(),
-        p=p,
-    )
+    parts = _under_root(f"|{{}}|^{p:g}", p, a, b)
+    return say("({terms})^(1/{p:g}) = {total}^(1/{p:g})", p=p, **parts)
 
 
 def _with_p(metric: Metric, data: Table, argument: str | None) -> Metric:
@@ -71,7 +94,7 @@ euclidean = Metric(
 manhattan = Metric(
     "manhattan",
     partial(norm_distances, 1),
-    partial(_differences, "|{}|"),
+    partial(_sum_formula, "|{}|", 1),
     about=say("The sum of the differences: a walk along city blocks."),
     centre=MEDIAN,
     norm=1,
@@ -80,7 +103,7 @@ manhattan = Metric(
 sqeuclidean = Metric(
     "sqeuclidean",
     partial(kernel, "sqeuclidean"),
-    partial(_differences, "({})²"),
+    partial(_sum_formula, "({})²", 2),
     about=say("The square of the straight line, which makes far points count for more."),
     centre=replace(MEAN, power=1),
 )

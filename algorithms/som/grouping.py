@@ -21,6 +21,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     joined,
     later,
     nearest,
@@ -134,7 +135,7 @@ class Map:
             say(
                 "U({unit}) = ({gaps}) / {n} = {height}",
                 unit=unit_name(unit),
-                gaps=joined(" + ", self.lattice.gaps(self.units, unit)),
+                gaps=joined(" + ", *carried(np.mean, self.lattice.gaps(self.units, unit))),
                 n=len(self.lattice.around(unit)),
                 height=heights[unit],
             )

@@ -1,6 +1,7 @@
 """One row's turn: the unit that wins it, and the pull on that unit's neighbourhood."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     difference,
     joined,
     later,
@@ -163,19 +165,20 @@ class Turn:
         columns = zip(
             self.data.columns, self.units[self.winner], self._point, self._after[self.winner]
         )
-        lines: list[Text] = [
-            say(
-                "{column}: {old} + {rate} × ({gap}) = {new}",
-                column=column,
-                old=old,
-                rate=self.rate,
-                gap=difference(target, old),
-                new=new,
-            )
-            for column, old, target, new in columns
-        ]
+        lines = [self._move(*each) for each in islice(columns, MOST_COLUMNS_WORKED)]
         whole = say("{a} = {b}", a=self._unit, b=self._after[self.winner])
-        return [*lines[:MOST_COLUMNS_WORKED], whole]
+        return [*lines, whole]
+
+    def _move(self, column: str, old: float, target: float, new: float) -> Text:
+        old, rate, target = carried(lambda w, rate, x: w + rate * (x - w), old, self.rate, target)
+        return say(
+            "{column}: {old} + {rate} × ({gap}) = {new}",
+            column=column,
+            old=old,
+            rate=rate,
+            gap=difference(target, old),
+            new=new,
+        )
 
     def _given(self, units: list[int]) -> Sheet:
         names = [unit_name(unit) for unit in units]

@@ -22,6 +22,7 @@ from clustep.plugins import (
     Steps,
     Table,
     Text,
+    carried,
     joined,
     later,
     operand,
@@ -71,10 +72,12 @@ class Embedding:
 
     def _working(self) -> list[Text]:
         name, u = self.table.names[0], self._vectors.points[0]
-        length, squares = np.linalg.norm(u), joined(" + ", [f"{operand(x)}²" for x in u], most=10)
+        length, (terms,) = np.linalg.norm(u), carried(np.linalg.norm, u)
+        squares = joined(" + ", [f"{operand(x)}²" for x in terms], most=10)
+        u, n = carried(np.divide, u, length)
         return [
             say("|u({name})| = √({squares}) = {length}", name=name, squares=squares, length=length),
-            say("y({name}) = {u} / {n} = {y}", name=name, u=u, n=length, y=self.table.points[0]),
+            say("y({name}) = {u} / {n} = {y}", name=name, u=u, n=n, y=self.table.points[0]),
         ]
 
     def _questions(self) -> list[Calculate]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clustep.algorithms.rows import added
 from clustep.algorithms.spectral.graph import WEAKEST, Graph, kernel
 from clustep.algorithms.spectral.matrices import laplacian_sheet, weight_grid, weight_sheet
 from clustep.algorithms.telling import distance_line, one_by_one
@@ -15,8 +16,10 @@ from clustep.plugins import (
     Sheet,
     Step,
     Text,
+    carried,
     joined,
     later,
+    operand,
     say,
     sentences,
 )
@@ -107,13 +110,15 @@ def _each_node_linked(graph: Graph) -> Iterator[Step]:
 def _weight(graph: Graph, node: int, place: int) -> tuple[float, Text]:
     """The weight of the link to one of a node's neighbours, and its arithmetic."""
     other, gap = graph.near.rows[node, place], graph.near.distances[node, place]
-    s, t = graph.widths[[node, other]]
+    gap, s, t = carried(
+        lambda d, s, t: np.exp(-(d**2) / (2 * s * t)), gap, *graph.widths[[node, other]]
+    )
     weight = float(kernel(graph.near, graph.widths)[node, place])
     line = say(
         "w({a}, {b}) = exp(−{d}² / (2 × {s} × {t})) = {w}",
         a=graph.name(node),
         b=graph.name(other),
-        d=gap,
+        d=operand(gap),
         s=s,
         t=t,
         w=weight,
@@ -129,7 +134,7 @@ def _link_working(graph: Graph, node: int) -> list[Text]:
             say(
                 "σ({name}) = ({sum}) / {n} = {sigma}",
                 name=graph.name(node),
-                sum=joined(" + ", gaps, most=10),
+                sum=joined(" + ", carried(np.mean, gaps)[0], most=10),
                 n=len(gaps),
                 sigma=graph.widths[node],
             )
@@ -178,17 +183,20 @@ def _laplacian_working(graph: Graph, node: int) -> list[Text]:
     (others, weights), name, degree = graph.links(node), graph.name(node), graph.degrees[node]
     if len(others) == 0:
         return [say("{name} has no links, so its degree and its row of L are 0.", name=name)]
-    terms = [joined(" + ", weights, most=12)] if len(weights) > 1 else []
-    lines: list[Text] = [joined(" = ", [f"D({name})", *terms, degree]), f"L({name}, {name}) = 1"]
+    lines: list[Text] = [
+        joined(" = ", [f"D({name})", added(weights, degree)]),
+        f"L({name}, {name}) = 1",
+    ]
     for other, weight in zip(others[:MOST_WORKED], weights):
+        w, d, e = carried(lambda w, d, e: w / np.sqrt(d * e), weight, degree, graph.degrees[other])
         lines.append(
             say(
                 "L({a}, {b}) = −{w} / √({d} × {e}) = {entry}",
                 a=name,
                 b=graph.name(other),
-                w=weight,
-                d=degree,
-                e=graph.degrees[other],
+                w=w,
+                d=d,
+                e=e,
                 entry=graph.laplacian[node, other],
             )
         )

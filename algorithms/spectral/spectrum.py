@@ -17,6 +17,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    carried,
     joined,
     largest,
     later,
@@ -103,13 +104,14 @@ def _at_the_gap(values: Floats, pieces: int, size: int) -> tuple[int, Text]:
 def _working(graph: Graph, values: Floats, k: int) -> list[Text]:
     lines: list[Text] = [say("λ = {values}", values=joined(", ", values, most=14))]
     if k < len(values):
+        a, b = carried(lambda a, b: round(a - b, 14), values[k], values[k - 1])
         lines.append(
             say(
                 "gap = λ{next} − λ{k} = {a} − {b} = {gap}",
                 k=k,
                 next=k + 1,
-                a=values[k],
-                b=values[k - 1],
+                a=a,
+                b=b,
                 gap=round(values[k] - values[k - 1], 14),
             )
         )
@@ -153,14 +155,15 @@ def _check(graph: Graph, value: float, vector: Floats, j: int) -> list[Text]:
     """One row of Lu = λu."""
     node = int(np.abs(vector).argmax())
     row = graph.laplacian[[node]].toarray()[0]
-    terms = [f"{operand(row[b])}×{operand(vector[b])}" for b in [node, *graph.links(node)[0]]]
+    linked = [node, *graph.links(node)[0]]
+    factors = carried(lambda a, b: round(a @ b, 12), row[linked], vector[linked])
+    terms = [f"{operand(a)}×{operand(b)}" for a, b in zip(*factors)]
+    product = "×".join(map(operand, carried(np.multiply, value, vector[node])))
     total = round(float(row @ vector), 12)
     return [
         say("Check Lu = λu in the row of {name}:", name=graph.name(node)),
         joined(" = ", [f"Lu{j + 1}", joined(" + ", terms, most=12), total]),
-        joined(
-            " = ", [f"λu{j + 1}", f"{operand(value)}×{operand(vector[node])}", value * vector[node]]
-        ),
+        joined(" = ", [f"λu{j + 1}", product, value * vector[node]]),
     ]
 
 

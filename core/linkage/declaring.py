@@ -41,7 +41,7 @@ def linkage(
     spanning: bool = False,
     measure: Measure | None = None,
 ) -> Callable[[Callable[[Update], Any]], Algorithm]:
-    """Declare a function of an `Update`, giving the distance from A+B to X, to be a linkage.
+    """Declare a function of an `Update`, giving the distance from P+Q to X, to be a linkage.
 
         @linkage("0.625 × ({ax} + {bx}) − 0.25 × {ab}")
         def flexible(d):
@@ -51,7 +51,7 @@ def linkage(
     `formula` is the same sum as the learner reads it. The rest is optional:
 
     - `squared`: the function takes and gives squares of distances, which must be Euclidean.
-    - `monotone`: for speed. It promises that A+B is never nearer to X than both were, is as near
+    - `monotone`: for speed. It promises that P+Q is never nearer to X than both were, is as near
       as the nearer only if both are, and has distances that do not depend on the order of merges.
     - `spanning`: for speed. It promises that the function is the minimum.
     - `measure`: works out a distance from the two clusters' rows, to explain and to draw it.
@@ -79,7 +79,7 @@ def linkage(
             """Merge the closest clusters, again and again.
 
             1. Each row is a cluster
-            2. Find the closest pair, A and B
+            2. Find the closest pair, P and Q
             3. Merge them
             4. Update the distances
             5. Go to 2, until the cut
@@ -153,13 +153,9 @@ def _check_data(name: str, rule: Rule, data: Table, metric: Metric) -> list[Text
         )
     if not (rule.squared and data.kind == "distances"):
         return []
-    if not could_be_euclidean(data.values):
-        raise Refusal(
-            say(
-                "{algorithm} needs Euclidean distances, and no points have the distances in this "
-                "table. Give the coordinates, or use a linkage that takes any distance, "
-                "such as average-linkage.",
-                algorithm=name,
-            )
-        )
-    return [say("The table's distances are taken as Euclidean, and not yet squared.")]
+    taken = say("The table's distances are taken as Euclidean, and not yet squared.")
+    doubt = say(
+        "No points have exactly these distances, so the heights come from the update formula "
+        "alone, as in R and SciPy: there are no true centroids or sums of squares behind them."
+    )
+    return [taken] if could_be_euclidean(data.values) else [taken, doubt]

@@ -167,8 +167,8 @@ class Merging:
 
     def _update_working(self, x: int) -> list[Text]:
         other = self._matrix.clusters[x]
-        named = say("A = {a}, B = {b}, X = {x}", a=self.a.name, b=self.b.name, x=other.name)
-        return [named, equation("A+B", "X", self._distances.rule.written()), self._updated(x)]
+        named = say("P = {a}, Q = {b}, X = {x}", a=self.a.name, b=self.b.name, x=other.name)
+        return [named, equation("P+Q", "X", self._distances.rule.written()), self._updated(x)]
 
     def _updated_sheet(self, x: int) -> Sheet:
         """The smaller matrix, filled in as far as place `x`."""

@@ -10,14 +10,14 @@ import numpy as np
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.marks import Links, Mark
 from clustep.core.metric import Metric
-from clustep.core.numbers import operand
+from clustep.core.numbers import carried, operand
 from clustep.core.table import Table
 from clustep.core.text import Text, joined, say
 from clustep.core.tree import Tree
 
 
 class Update(NamedTuple):
-    """Clusters A and B merge, and X is another: their distances and their numbers of rows.
+    """Clusters a and b merge, and x is another: their distances and their numbers of rows.
 
     Any of them may be an array, which stands for many clusters at once.
     """
@@ -30,7 +30,8 @@ class Update(NamedTuple):
     nx: Any
 
 
-SYMBOLS = Update("d(A,X)", "d(B,X)", "d(A,B)", "nA", "nB", "nX")
+SYMBOLS = Update("d(P,X)", "d(Q,X)", "d(P,Q)", "nP", "nQ", "nX")
+"""Not A and B, which are the names of rows in most exercises."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +117,11 @@ class Rule:
 
     def written(self, values: Update = SYMBOLS) -> str:
         """The formula with symbols, or with numbers, in it."""
-        words = [each if isinstance(each, str) else operand(each) for each in values]
+        words = values if values is SYMBOLS else map(operand, carried(self._result, *values))
         return self.formula.format(**dict(zip(Update._fields, words)))
+
+    def _result(self, *values: Any) -> Any:
+        return self.shown(self.update(Update(*self.stored(values[:3]), *values[3:])))
 
 
 class Merges(NamedTuple):

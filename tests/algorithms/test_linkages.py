@@ -172,15 +172,18 @@ def test_refusals(run_of, algorithm, data, options, cause):
 
 
 @pytest.mark.parametrize("method", SQUARED)
-def test_a_table_of_distances_must_be_euclidean(run_of, method):
+def test_a_table_of_distances_is_taken_as_euclidean(run_of, method):
     points = np.random.default_rng(0).uniform(0, 9, (12, 2))
     for decimals in (1, 15):
         table = Table(cdist(points, points).round(decimals), kind="distances")
         run = run_of(named(method), table)
         assert run.linkage[:, 2] == pytest.approx(hierarchy.linkage(points, method)[:, 2], abs=0.2)
         assert "Euclidean" in texts(run.notes)[0]
-    with pytest.raises(Refusal, match="Euclidean"):
-        run_of(named(method), Table(cdist(points, points, "cityblock").round(), kind="distances"))
+        assert "No points" not in " ".join(texts(run.notes))
+    blocks = cdist(points, points, "cityblock")
+    run = run_of(named(method), Table(blocks, kind="distances"))
+    assert run.linkage == pytest.approx(hierarchy.linkage(blocks[np.triu_indices(12, 1)], method))
+    assert "No points have exactly these distances" in texts(run.notes)[1]
 
 
 def test_an_inversion_is_named_even_past_the_cut(run_of):
@@ -274,4 +277,4 @@ def test_a_third_party_adds_a_linkage_in_a_few_lines(either_way):
     run = Recipe("flexible", Table(np.array([[0.0], [2], [10]]))).run(registry)
     assert run.linkage[:, 2].tolist() == [2, 10.75]
     assert texts(run.working(1))[-1] == "d({1, 2}, 3) = 0.625 × (10 + 8) − 0.25 × 2 = 10.75"
-    assert "0.625 × (d(A,X) + d(B,X))" in render(flexible.pseudocode[3])
+    assert "0.625 × (d(P,X) + d(Q,X))" in render(flexible.pseudocode[3])

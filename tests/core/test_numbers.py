@@ -38,7 +38,7 @@ def test_a_negative_operand_is_bracketed():
 
 @pytest.mark.parametrize(("a", "b"), [(1.00001, 1.00004), (1e9 + 0.125, 1e9), (1e-9, 3e-9)])
 def test_a_difference_done_by_hand_gives_the_result(a, b):
-    first, second = map(float, difference(a, b).split(" − "))
+    first, second = (float(each.strip("()")) for each in difference(a, b).split(" − "))
     assert first - second == pytest.approx(a - b, rel=2e-3, abs=0)
 
 
