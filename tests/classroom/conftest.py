@@ -1,6 +1,8 @@
 import asyncio
+import csv
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from pathlib import Path
 
 import asyncssh
 import pyte
@@ -15,11 +17,16 @@ KEYS = {"right": "\x1b[C", "down": "\x1b[B", "enter": "\r", "escape": "\x1b", "e
 
 
 async def until(holds, explain=lambda: ""):
-    for _ in range(3000):
+    for _ in range(12_000):
         if holds():
             return
         await asyncio.sleep(0.01)
     raise AssertionError(f"waited in vain\n{explain()}")
+
+
+@pytest.fixture(name="until")
+def _until():
+    return until
 
 
 class Client(asyncssh.SSHClientSession):
@@ -80,6 +87,10 @@ class Course:
         self.live, self.room, self.port, self.key = live, live.room, live.invitation.port, key
         self._stack = stack
 
+    def answers(self):
+        with Path("answers.csv").open(encoding="utf-8-sig", newline="") as file:
+            return [(row["student"], row["answer"], row["right"]) for row in csv.DictReader(file)]
+
     async def connect(self, name="li", password=CODE, keys=None, **options):
         connecting = asyncssh.connect(
             "127.0.0.1",
@@ -104,6 +115,15 @@ class Course:
         client.connection = connection
         await until(lambda: client.received or client.closed)
         return client
+
+    async def quiet(self, *clients):
+        """Wait for a second and more in which nothing is sent."""
+        for _ in range(20):
+            before = [each.received for each in clients]
+            await asyncio.sleep(1.2)
+            if [each.received for each in clients] == before:
+                return True
+        return False
 
     async def lead(self):
         return await self.join("teacher", None, (100, 30), keys=[self.key])

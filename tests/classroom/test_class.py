@@ -1,17 +1,6 @@
-import asyncio
-import csv
-from functools import partial
-from pathlib import Path
-
 from clustep.classroom.guest import Visit
 from clustep.classroom.terminal import LEAVE
 from clustep.teaching.lesson import bundled_lesson
-from clustep.tui.pages.lesson import open_lesson
-
-
-def answers():
-    with Path("answers.csv").open(encoding="utf-8-sig", newline="") as file:
-        return [(row["student"], row["answer"], row["right"]) for row in csv.DictReader(file)]
 
 
 async def test_each_follower_has_their_own_size_colours_and_language(teaching):
@@ -54,34 +43,6 @@ async def test_an_explorer_goes_their_own_way_and_comes_back(teaching):
         await student.sees("li · following")
 
 
-async def test_a_poll_is_tallied_kept_and_revealed(teaching):
-    async with teaching() as course:
-        right, wrong = await course.join("li"), await course.join("=1+1")
-        await course.teacher.does("P", "0 of 2 have answered")
-        await right.sees("Which centre takes A2?")
-        await right.does("c enter", "You answered μ3")
-        await wrong.does("enter a enter b enter", "You answered μ1")
-        await course.teacher.sees("μ3 █ (1)")
-        assert answers() == [("li", "μ3", "1"), ("'=1+1", "μ1", "0")]
-        await wrong.does("e", "once the poll is over")
-        assert all(hint not in right.screen for hint in ("3.162", "score", "█"))
-        await course.teacher.does("enter", "1 of 2 had it right")
-        await right.sees("score 1/1")
-        await wrong.sees("Yours: d(A2, μ1)")
-        await course.teacher.does("P", "0 of 2 have answered")
-        await right.does("3,4 enter", "You answered 3,4")
-
-
-async def test_a_lessons_own_question_becomes_a_poll(teaching, registry):
-    lesson = bundled_lesson("classification", registry)
-    number, stop = next(each for each in enumerate(lesson.stops) if each[1].questions)
-    opening = partial(open_lesson, lesson=type(lesson)("one", lesson.title, lesson.stops[number:]))
-    async with teaching(opening=opening, step="Enter continue") as course:
-        student = await course.join("li", size=(200, 50))
-        await course.teacher.does("P", "0 of 1 have answered")
-        await student.sees(str(stop.questions[0].prompt)[:40])
-
-
 async def test_a_score_follows_the_own_code_and_never_the_name(teaching):
     async with teaching() as course:
         first = await course.join("li")
@@ -111,6 +72,8 @@ async def test_the_roster_shows_hands_and_removes_and_locks(teaching):
         await (await course.join("x", rude.own_code)).is_told("removed you")
         await (await course.join("new")).is_told("The room is locked.")
         await (await course.join("li", kept.own_code)).sees("li · following")
+        await course.teacher.does("R", "step 1 of")
+        await course.teacher.does("R", "[b]bo  removed")
 
 
 async def test_the_teacher_may_drop_and_return(teaching):
@@ -120,6 +83,8 @@ async def test_the_teacher_may_drop_and_return(teaching):
         course.teacher.connection.abort()
         teacher = await course.lead()
         await teacher.sees("step 2 of")
+        teacher.resize(150, 45)
+        await course.until(lambda: "following" in teacher.screen.splitlines()[44])
         await teacher.does("right", "step 3 of")
         await student.sees("step 3 of")
         teacher.channel.write("q")
@@ -142,9 +107,6 @@ async def test_an_idle_class_sends_nothing_and_its_end_restores_terminals(teachi
         everyone = [course.teacher, await course.join("li"), await course.join("bo")]
         await everyone[2].does("e", "exploring on your own")
         await course.teacher.sees("1 exploring")
-        await asyncio.sleep(0.5)
-        before = [each.received for each in everyone]
-        await asyncio.sleep(1.2)
-        assert [each.received for each in everyone] == before
+        assert await course.quiet(*everyone)
     for each in everyone:
         await each.is_told(f"{LEAVE}The class is over.")

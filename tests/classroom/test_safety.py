@@ -19,8 +19,11 @@ from clustep.core.errors import Refusal
 from clustep.core.questions import Pick
 from clustep.datasets.loading import Pasted
 from clustep.plugins import progress
+from clustep.teaching.lesson import read_lesson
 from clustep.tui.desk import Desk, Origin
 from clustep.views.look import Look
+
+MARKS = "name,x,y,remark\na,1,2,secret\nb,5,7,private\nc,2,1,hidden\n"
 
 
 def test_by_default_it_is_private_and_has_a_random_code():
@@ -82,7 +85,7 @@ async def test_a_students_keys_never_lead_the_class(teaching):
 
 
 async def test_the_teachers_paths_and_unused_columns_stay_with_the_teacher(teaching, tmp_path):
-    Path("marks.csv").write_text("name,x,y,remark\na,1,2,secret\nb,5,7,private\nc,2,1,hidden\n")
+    Path("marks.csv").write_text(MARKS)
     async with teaching() as course:
         student = await course.join("li", size=(200, 50))
         await course.teacher.does("d", "a file")
@@ -90,10 +93,36 @@ async def test_the_teachers_paths_and_unused_columns_stay_with_the_teacher(teach
         await course.teacher.does("enter", "kmeans · marks")
         await course.teacher.does("S", "In the folder")
         await course.teacher.does("enter", "Wrote")
+        await student.sees("kmeans · marks")
         await student.does("e", "exploring on your own")
         await student.does("t", "3 rows × 2 columns")
-        assert "secret" not in student.received
-        assert tmp_path.name not in student.received
+        for private in ("remark", "secret", tmp_path.name):
+            assert private not in student.received
+            assert private not in next(tmp_path.glob("*.toml")).read_text()
+
+
+async def test_a_self_study_lesson_holds_no_unused_column(teaching, registry):
+    Path("marks.csv").write_text(MARKS)
+    Path("marks.toml").write_text(
+        'format = 1\ntitle = "Marks"\ndata.marks.file = "marks.csv"\n'
+        'runs.main = { algorithm = "ward", data = "marks" }\n[[stops]]\nnarration = "Hello"\n'
+    )
+    study = Visit(lesson=read_lesson(Path("marks.toml"), registry))
+    async with teaching(led=False, study=study) as course:
+        student = await course.join("li", size=(150, 50))
+        await student.sees("Hello")
+        await student.does("t", "3 rows × 2 columns")
+        assert "remark" not in student.received
+
+
+async def test_one_too_many_is_turned_away_and_holds_no_place(teaching, monkeypatch):
+    monkeypatch.setattr("clustep.classroom.student.MOST_EXPLORERS", 0)
+    async with teaching(led=False) as course:
+        await (await course.join("li")).is_told("Too many students")
+        assert not course.room.students
+        monkeypatch.setattr("clustep.classroom.doorway.MOST_CONNECTIONS", 0)
+        with pytest.raises((asyncssh.ConnectionLost, ConnectionError)):
+            await course.connect()
 
 
 def test_a_guests_desk_refuses_files_where_the_teachers_reads_them(registry, recipe_of, tmp_path):

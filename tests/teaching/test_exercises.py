@@ -241,6 +241,18 @@ def test_a_set_is_replaced_only_when_asked_and_then_whole(cli, folder, tmp_path)
     assert sheets[0] == sheets[1][:2]
 
 
+@pytest.mark.parametrize("row", ["li,1,,", "20231,1,,", ",1,112122,", ",1,p1 p2,"])
+def test_answers_that_were_filled_in_are_never_replaced(cli, tmp_path, row):
+    words = ("exercise", "kmeans", "--count", 1, "--out", tmp_path, "--force")
+    assert cli(*words).status == 0
+    answers = tmp_path / "teacher" / "answers.csv"
+    answers.write_text(f"student,sheet,clusters,centres\n{row}\n")
+    before = {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+    assert "has been filled in" in cli(*words, "--seed", 2).err
+    assert cli("mark", tmp_path, "--out", answers, "--force").status == 2
+    assert {path: path.read_bytes() for path in tmp_path.glob("*/*")} == before
+
+
 def test_format_1_is_still_marked(cli, stored):
     found = cli(
         "mark", stored, "--number", "01", "--clusters", RIGHT[0], "--final-centres", RIGHT[1]

@@ -1,0 +1,114 @@
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from clustep.teaching.lesson import bundled_lesson, read_lesson
+from clustep.tui.pages.lesson import open_lesson
+
+TWO_QUESTIONS = """
+format = 1
+title = "Two questions"
+runs.main = { algorithm = "kmeans", data = "eight-points" }
+[[stops]]
+narration = "Look closely."
+[[stops.questions]]
+prompt = "Which is nearer?"
+options = ["north", "south"]
+right = 2
+reasons = ["north is 9 away", "south is 41 away"]
+[[stops.questions]]
+prompt = "How far is it?"
+options = ["forty", "forty-one"]
+right = 2
+reason = "count the steps"
+"""
+
+
+async def test_a_poll_is_tallied_kept_and_revealed(teaching):
+    async with teaching() as course:
+        right, wrong = await course.join("li"), await course.join("=1+1")
+        await course.teacher.does("P", "0 of 2 have answered")
+        await right.sees("Which centre takes A2?")
+        await right.does("c enter", "You answered μ3")
+        await wrong.does("enter a enter b enter", "You answered μ1")
+        await course.teacher.sees("μ3 █ (1)")
+        assert course.answers() == [("li", "μ3", "1"), ("'=1+1", "μ1", "0")]
+        await wrong.does("e", "once the poll is over")
+        assert all(hint not in right.screen for hint in ("3.162", "score", "█"))
+        await course.teacher.does("enter", "1 of 2 had it right")
+        await right.sees("score 1/1")
+        await wrong.sees("Yours: d(A2, μ1)")
+        await course.teacher.does("P", "0 of 2 have answered")
+        await right.does("3,4 enter", "You answered 3,4")
+
+
+async def test_a_lessons_own_question_becomes_a_poll(teaching, registry):
+    lesson = bundled_lesson("classification", registry)
+    number, stop = next(each for each in enumerate(lesson.stops) if each[1].questions)
+    opening = partial(open_lesson, lesson=type(lesson)("one", lesson.title, lesson.stops[number:]))
+    async with teaching(opening=opening, step="Enter continue") as course:
+        student = await course.join("li", size=(200, 50))
+        await course.teacher.does("P", "0 of 1 have answered")
+        await student.sees(str(stop.questions[0].prompt)[:40])
+
+
+async def test_the_first_of_two_questions_does_not_give_away_the_second(teaching, registry):
+    Path("two.toml").write_text(TWO_QUESTIONS)
+    opening = partial(open_lesson, lesson=read_lesson(Path("two.toml"), registry))
+    async with teaching(opening=opening, step="Look closely") as course:
+        student, silent = [await course.join(name, size=(120, 40)) for name in ("li", "bo")]
+        await course.teacher.does("P", "0 of 2 have answered")
+        await student.does("a enter", "You answered north")
+        await course.teacher.does("enter", "poll the next question")
+        await student.sees("Not quite")
+        await course.teacher.does("enter", "0 of 2 have answered")
+        await student.does("b enter", "You answered forty-one")
+        assert not any("41 away" in each.received for each in (student, silent, course.teacher))
+        await course.teacher.does("enter", "count the steps")
+        await student.sees("Yours: north is 9 away")
+        await silent.sees("south is 41 away")
+        assert course.answers() == [("li", "north", "0"), ("li", "forty-one", "1")]
+
+
+async def test_a_poll_in_finer_steps_outlasts_the_roster_and_a_lost_connection(teaching):
+    async with teaching() as course:
+        first = await course.join("li")
+        await course.teacher.does("right down", "inside step 2: 1 of")
+        await course.teacher.does("P", "0 of 1 have answered")
+        await first.does("enter", "Choose one of the 3 options")
+        await first.does("c enter", "You answered μ3")
+        await course.teacher.does("end right space R", "Roster")
+        first.connection.abort()
+        await course.teacher.sees("away")
+        late = await course.join("li", size=(120, 40))
+        await late.sees("That name is taken")
+        await late.does("a enter", "You answered μ1")
+        again = await course.join("li", first.own_code)
+        await again.does("a enter h", "hand raised")
+        assert "You answered μ3" in again.screen
+        await course.teacher.does("P", "2 of 2 have answered")
+        await course.teacher.does("enter", "1 of 2 had it right")
+        await again.sees("score 1/1")
+        assert course.answers() == [("li", "μ3", "1"), ("li (2)", "μ1", "0")]
+
+
+async def test_a_poll_that_is_called_off_tells_nothing_even_to_an_explorer(teaching):
+    async with teaching() as course:
+        student = await course.join("li")
+        await course.teacher.does("P", "have answered")
+        await student.does("c enter", "You answered")
+        await course.teacher.does("escape", "Esc skip")
+        await student.sees("this is not a poll")
+        assert "score" not in student.received
+        assert course.room.visit.path == [0]
+
+
+@pytest.mark.parametrize("revealed", [False, True])
+async def test_a_poll_ends_with_its_step(teaching, revealed):
+    async with teaching() as course:
+        await course.teacher.does("P" + " enter" * revealed, "had it right" if revealed else "0 of")
+        app = course.room.changed.__self__
+        app.call_later(app.act, lambda: app.page.go(3))
+        await course.teacher.sees("step 4 of")
+        assert course.room.poll is None
