@@ -15,6 +15,8 @@ def split_aligned(text: str) -> list[list[str]]:
     """The rows of `text`, by the first way of splitting that makes them all of one length."""
     lines = text.replace("\u3000", "  ").removesuffix("\n").split("\n")
     words = [_words(line) for line in lines]
+    if triangle := _lower_triangle(words):
+        return triangle
     body = _body(words) if len(lines) <= _MOST_STUDIED else []
     if not body:
         return words
@@ -50,11 +52,30 @@ def split_aligned(text: str) -> list[list[str]]:
     return rows
 
 
+def _lower_triangle(rows: list[list[str]]) -> list[list[str]] | None:
+    """`rows` if they end in a staircase of numbers, with the header set above its columns."""
+    upwards = pairwise(i for i in reversed(range(len(rows))) if rows[i])
+    above = next((j for i, j in upwards if len(rows[j]) + 1 != len(rows[i])), None)
+    if above is None:
+        return None
+    header, stairs = rows[above], [row for row in rows[above + 1 :] if row]
+    names = [row[0] for row in stairs]
+    if len(stairs) < 3 or len(stairs[0]) > 2:
+        return None
+    if header == [str(len(names))]:  # As PHYLIP begins.
+        return rows
+    if names[: len(header)] == header or names[:-1] == header[1:]:
+        return [*rows[:above], ["", *header], *rows[above + 1 :]]
+    return None
+
+
 def _above(line: str, width: int, spaced: bool, apart: bool) -> list[str]:
     """A line above the numbers as headings, if it splits into as many, and else as a title."""
     words = _words(line)
     wide = words if '"' in line else _WIDE_SPACE.split(line.strip())
     choices = [words, re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", " ".join(words))]
+    if len(words[0]) == 1 < len(words) and len(words[1]) == 1 and not words[0].isascii():
+        choices.append(["".join(words[:2]), *words[2:]])  # As yearbooks space out 地 区.
     if words[0] == "#":  # As numpy.savetxt marks its header.
         choices.append(words[1:])
     if spaced and len(wide) > 1 and width - len(wide) in (0, 1):

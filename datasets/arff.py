@@ -16,8 +16,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNOREC
 
 
 def is_arff(content: bytes) -> bool:
-    opening = rb"(?i)(?:\xef\xbb\xbf)?(?:\s*+%.*+)*+\s*+@(relation|attribute)\s"
-    return bool(re.match(opening, content))
+    return bool(re.match(rb"(?i)(?:\s*+%.*+)*+\s*+@(relation|attribute)\s", content))
 
 
 def arff_frame(text: str) -> Frame:

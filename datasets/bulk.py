@@ -32,7 +32,7 @@ class ArrowColumn(Column):
     def __getitem__(self, rows: Rows) -> Column:
         if isinstance(rows, slice):
             return ArrowColumn(self.cells[rows])
-        if len(rows) < 2000 and len(self) > 100_000:  # Arrow would join all its chunks first.
+        if len(rows) < 2000 and len(self) > MANY_ROWS:  # Arrow would join all its chunks first.
             return TextColumn([(self.cells[row].as_py() or "").strip() for row in rows.tolist()])
         return ArrowColumn(self.cells.take(rows))
 

@@ -5,29 +5,16 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-GAPS = frozenset(
-    [
-        *("", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "missing"),
-        *(
-            "?",
-            "-",
-            "--",
-            "---",
-            ".",
-            "..",
-            "...",
-            "/",
-            "\\",
-            "*",
-            "\\n",
-            "缺失",
-            "缺",
-            "缺考",
-            "空",
-        ),
-        *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
-    ]
-)
+GAPS = {
+    *("", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "none", "missing"),
+    *("?", "-", "--", "---", ".", "..", "...", "/", "\\", "*", "\\n"),
+    *("缺失", "缺", "缺考", "空"),
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+}
+_ANSWERS = {
+    **dict.fromkeys(("1", "yes", "y", "true", "p", "positive", "present", *"是有✓✔√"), 1),
+    **dict.fromkeys(("0", "no", "n", "false", "negative", "absent", *"否无✗✘×"), 0),
+}
 UNITS = (
     "kg|mg|g|t|lbs?|km|cm|mm|m|ft|in|ml|l|ms|s|sec|min|h|km/h|m/s|°c|°f|°|[$€£¥]|"
     "元|万元|亿元|万|亿|万人|人|岁|分|秒|分钟|小时|天|次|个|件|米|厘米|毫米|千米|公里|克|千克|公斤|斤|吨|度"
@@ -50,6 +37,8 @@ _TIMES = [
 ]
 _PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,25})?(e[-+][0-9]{2})?")
 _DOTTED = re.compile(r"(\d\d?)\.(\d\d)\.(\d\d)")
+# A web page's footnote, or the stars of a significant correlation.
+_REMARKED = re.compile(r"(.*[\d%])\[\w\w?\]|(-?0?[.,]\d+)\*{1,3}")
 _LONGEST = 60
 
 
@@ -80,6 +69,11 @@ def is_gap(cell: str) -> bool:
     return tidy(cell) in GAPS
 
 
+def answer(cell: str) -> int | None:
+    """1 for a yes and 0 for a no, in any of their usual spellings."""
+    return _ANSWERS.get(tidy(cell))
+
+
 def quantity(cell: str, mark: str = ".") -> Quantity | None:
     """What `cell` amounts to if `mark` is the decimal mark. Times are in seconds."""
     if mark == "." and _PLAIN.fullmatch(cell):
@@ -87,6 +81,8 @@ def quantity(cell: str, mark: str = ".") -> Quantity | None:
     text = tidy(cell).removeprefix("'")
     if len(text) > _LONGEST:
         return None
+    if remarked := _REMARKED.fullmatch(text):
+        text = remarked[1] or remarked[2]
     if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
         text = f"-{text[1:-1]}"
     return _number(text, "." if isinstance(cell, Exact) else mark) or _time(text)

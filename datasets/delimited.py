@@ -1,6 +1,5 @@
 """From text to a grid: which delimiter separates the cells of a table of numbers."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,7 +10,7 @@ from itertools import accumulate
 from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets.aligned import split_aligned
-from clustep.datasets.cells import is_number
+from clustep.datasets.cells import answer, is_number
 from clustep.datasets.columns import Grid
 from clustep.datasets.dressing import undressed
 from clustep.datasets.limits import check_shape
@@ -24,12 +23,20 @@ _FULL_WIDTH = {"，": ",", "；": ";"}
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _RUN_TOGETHER = re.compile(r"(?:^|[\s;,|，；])[-+]?[\d.]+(?:[\s;,|，；]+[-+]?\.?\d|[,;，；]$)")
 _DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;]*(?=[\r\n])', re.IGNORECASE)
+_MARKUP = re.compile(rb'\s*+(?:<(?:!doctype|html|table|meta|\?xml)|\[?\s*+\{\s*+")', re.IGNORECASE)
 _NO_TABLE = 9.0  # More faults than any table has.
 
 
 def text_grid(content: bytes, reading: Reading) -> Grid:
     """The cells of UTF-8 `content`. A large file stays bytes, which saves two copies of it."""
-    content = content.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    content = content.removesuffix(b"\x1a")
+    if _MARKUP.match(content):
+        raise Refusal(
+            say(
+                "This is a web page, XML or JSON, whatever its name says. Paste its table, or open "
+                "it in a spreadsheet and save it as .xlsx or .csv."
+            )
+        )
     if b"\n" not in content[:_OPENING]:
         content = content.replace(b"\r", b"\n")
     lines = content.count(b"\n")
@@ -117,7 +124,6 @@ def _open_quote(row: int) -> Refusal:
 
 def _likeliest(sample: str, reading: Reading) -> str:
     """The delimiter that leaves no numbers run together, and a header as wide as the rows."""
-
     sample += '"' * (sample.count('"') % 2)
     present = [each for each in _IN_ORDER_OF_TRUST if each in sample or each == " "]
     if reading.decimal == ",":
@@ -136,7 +142,8 @@ def _likeliest(sample: str, reading: Reading) -> str:
     if faults[best] < _NO_TABLE:
         return best
     if not any(map(is_number, sample.split("\n"))):  # Words alone, as a class's answers are.
-        return max(present[:-1] or "\t", key=sample.count)
+        spaced = " " in sample and sum(answer(word) is not None for word in sample.split()) > 3
+        return max(present[:-1] or (" " if spaced else "\t"), key=sample.count)
     return "\t"  # One column.
 
 
@@ -165,7 +172,8 @@ def _faults(sample: str, delimiter: str) -> float:
 def _runs_together(cell: str, delimiter: str) -> bool:
     if delimiter in "\t;" and re.search(r"[^\W\d]{2}", cell) and "," not in cell:
         return False  # An address or a date, in a cell that is plainly marked off.
-    return (" " in cell or not is_number(cell)) and bool(_RUN_TOGETHER.search(cell))
+    mixed = delimiter == "," and "，" in cell
+    return (" " in cell or mixed or not is_number(cell)) and bool(_RUN_TOGETHER.search(cell))
 
 
 def _without_doubled_tabs(rows: list[list[str]]) -> list[list[str]]:

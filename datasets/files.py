@@ -56,9 +56,7 @@ def as_utf8(content: bytes, encoding: str | None) -> bytes:
             )
         )
     try:
-        if encoding == "utf-8" and content.isascii():
-            return content
-        return content.decode(encoding).encode()
+        return content.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, ValueError):
         raise Refusal(
             say(

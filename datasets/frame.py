@@ -1,5 +1,6 @@
 """A frame: the columns of a table under their headings, before they have roles."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -28,6 +29,8 @@ class Frame:
     """The columns that their source declares to be no measures."""
     index: bool = False
     """Whether the source declares that the first column names the rows."""
+    caption: str = ""
+    """What stood above the header."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -118,6 +121,20 @@ def check_short_rows(frame: Frame, values: Floats) -> None:
                     usual=len(frame.columns),
                 )
             )
+
+
+def check_brackets(j: int, cells: Sequence[str]) -> None:
+    """Numbers that a bracket has stuck to must not pass for names or labels."""
+    stuck = r"[^\])]*[\[(] ?-?[\d.]+" + (r"|-?[\d.]+[\])]+;?" if j else "")
+    if cells and all(re.fullmatch(stuck, cell) for cell in cells):
+        raise Refusal(
+            say(
+                "Column {column} holds numbers joined to brackets, such as “{cell}”. "
+                "Take the brackets out, and write one row to a line.",
+                column=j + 1,
+                cell=shortened(cells[0]),
+            )
+        )
 
 
 def unfolded(frame: Frame) -> Frame:

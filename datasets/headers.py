@@ -56,7 +56,8 @@ def is_numbered_header(row: list[str], below: list[list[str]], numeric: list[int
     if shared > 2 and across[:shared] == labels[:shared] and len(set(across)) == len(across):
         # The first row of a symmetric matrix repeats its first column too, but has no name.
         return not is_number(row[corner]) and all(each[corner + 1] != "" for each in below[:1])
-    if headings.heads_names(row[corner]):
+    counted = all(map(str.isdecimal, labels)) and row[corner] in headings.MAYBE_IDS
+    if counted or headings.heads_names(row[corner]):
         return True
     follows = len(across) > 1 and across[1:] == labels[:-1]  # As R prints distances.
     if not row[corner] and all(labels) and (corner not in numeric or follows):

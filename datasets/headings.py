@@ -29,7 +29,8 @@ IDS = _Vocabulary(
 # These head measures too, as NO does nitric oxide: the values must look like IDs as well.
 MAYBE_IDS = _Vocabulary(
     r"(.* )?(no|nr|code)|n|num|number|index|idx|key|row|obs|observation|case|sample|subject|"
-    r"point|object|item|.*(号|代码|编码|号码)|样[本品]点?|点|对象"
+    r"point|object|item|individual|person|patient|customer|instance|record|"
+    r".*(号|代码|编码|号码)|样[本品]点?|点|对象|个体|推销员|销售员|患者|病人|顾客|客户|用户"
 )
 NAMES = _Vocabulary(
     r"(.* )?name|nom|country|city|state|province|region|student|team|player|company|athlete|"
@@ -43,7 +44,10 @@ CLASSES = _Vocabulary(
     r".*(类别|类型|种类|标签|類別)|分类|品种|类|组别|分组|班级|簇|类标号?"
 )
 DATES = _Vocabulary(r"(.* )?(date|datum)|date .*|.*日期")
-CODES = _Vocabulary(r"(.* )?(code|zip|zipcode|postcode|phone)|.*(代码|编码|邮编|电话|手机号?)")
+CODES = _Vocabulary(
+    r"(.* )?(code|zip|zipcode|postcode|phone)|channel|region|origin|sex|gender|"
+    r".*(代码|编码|邮编|电话|手机号?)|性别"
+)
 PERIODS = _Vocabulary(r"month|day|week|hour|time|question|月份?|日|周|时间|题号|指标|变量")
 YEARS = _Vocabulary(r"year|yr|année|jahr|年|年份|年度")
 TOTALS = _Vocabulary(
@@ -54,11 +58,20 @@ AVERAGES = _Vocabulary(
     r"mean|average|avg|median|std|sd|stdev|variance|m(ax|in)imum|moyenne|"
     r".*平 *均[值数分]?|均值|中位数|标准差|方差|最[大小高低][值分]"
 )
+DISTANCES = _Vocabulary(r"(.* )?(d|dist|distance|dissimilarity|km|miles)( .*)?|.*(距离|里程)")
+SIMILARITIES = _Vocabulary(r"(.* )?(r|sim|similarity|corr?|correlation)|.*(相似|相关)(度|性|系数)")
 EXTREMES = _Vocabulary(r"max|min|count")
 
 
 def heads_names(cell: str) -> bool:
     return (cell in IDS or cell in NAMES) and not re.search("[1-9]", cell)
+
+
+def speaks_of_similarity(title: str) -> bool:
+    words = tidy(title)
+    return bool(
+        re.search(r"\b(similarit|correlat)|相[似关](系数|度|性|矩?阵)", words)
+    ) and not re.search("distance|dissimilar|距离|不相似", words)
 
 
 def is_footnote(cell: str) -> bool:

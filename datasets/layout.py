@@ -8,8 +8,8 @@ import numpy as np
 from clustep.core.arrays import Ints
 from clustep.core.text import Text, say
 from clustep.datasets import headings
-from clustep.datasets.cells import is_gap, is_number, is_word, quantity
-from clustep.datasets.columns import Column, Grid, rows_of, span
+from clustep.datasets.cells import answer, is_gap, is_number, is_word, quantity
+from clustep.datasets.columns import MANY_ROWS, Column, Grid, TextColumn, rows_of, span
 from clustep.datasets.frame import Frame, NoNumbers, shortened, too_many_cells
 from clustep.datasets.headers import header_of
 from clustep.datasets.top import Top
@@ -31,9 +31,18 @@ def frame_of(grid: Grid, header: bool | None) -> Frame:
     bottom = lines[start:][-_EDGE:]
     footnotes = _footnotes(grid, bottom, numeric)
     body = lines[start : len(lines) - len(footnotes)]
+    if headed:
+        body = _without_repeats(top.rows[start - 1], grid, body)
     if not len(body):
         raise NoNumbers
+    notes = [*grid.notes, *_skipped(titles, footnotes)]
     if len(body) == 1 and not names and header is None and len(grid.columns) > 1:
+        cells = list(filter(None, top.rows[start]))
+        if grid.delimiter and len(cells) > 2 and all(map(is_number, cells)):
+            notes.append(
+                say("The {n} numbers of the only row are what is clustered.", n=len(cells))
+            )
+            return Frame([""], [TextColumn(cells)], np.repeat(body + 1, len(cells)), notes)
         raise NoNumbers(
             say(
                 "There is only one row. If its numbers are the things to cluster, "
@@ -44,11 +53,11 @@ def frame_of(grid: Grid, header: bool | None) -> Frame:
     if names and grid.delimiter:
         names = _fitted(names, columns, body, grid.delimiter)
     names += [""] * (len(columns) - len(names))
-    notes = [*grid.notes, *_skipped(titles, footnotes)]
     if not any(names) and header is None:
         notes.append(say("No row heads the columns. If the first does, give --header."))
     lengths = grid.lengths[body] if grid.delimiter else None
-    return Frame(names, columns, body + 1, notes, grid.delimiter, lengths)
+    caption = " ".join(cell for row in titles for cell in row)
+    return Frame(names, columns, body + 1, notes, grid.delimiter, lengths, caption=caption)
 
 
 def _filled_rows(columns: Sequence[Column], rows: Ints) -> Ints:
@@ -58,12 +67,21 @@ def _filled_rows(columns: Sequence[Column], rows: Ints) -> Ints:
     return np.delete(rows, blank)
 
 
+def _without_repeats(header: list[str], grid: Grid, body: Ints) -> Ints:
+    """A header comes again on each page of a printed table, and where files were joined."""
+    if len(body) <= MANY_ROWS and any(map(is_word, header)):
+        again = body[np.array(grid.columns[0][span(body)].texts(), dtype=object) == header[0]]
+        repeats = [line for line, row in zip(again, rows_of(grid.columns, again)) if row == header]
+        return body[~np.isin(body, repeats)]
+    return body
+
+
 def _footnotes(grid: Grid, lines: Ints, numeric: list[int]) -> list[list[str]]:
     """The last rows, from the first of them that is prose and no row with gaps or a typo."""
     rows, start = rows_of(grid.columns, lines), len(lines)
     for i in reversed(range(1, len(rows))):
         cells = [cell for cell in rows[i] if cell]
-        numbers = sum(is_number(rows[i][j]) for j in numeric)
+        numbers = sum(is_number(rows[i][j]) or answer(rows[i][j]) is not None for j in numeric)
         marked = headings.is_footnote(" ".join(cells))
         if numbers and not (marked and numbers < len(numeric)):
             break
@@ -84,6 +102,7 @@ def _fitted(names: list[str], columns: list[Column], body: Ints, delimiter: str)
     one_short = not len(_filled_rows(columns[len(names) + 1 :], np.arange(len(body))))
     if one_short and _names_rows(columns[0][:_EDGE].texts(), names, delimiter):
         triangle = abs(len(body) - len(names)) <= 1 and len(beyond) == 1
+        triangle &= len(body) < 3 or bool(columns[len(names) - 1].blank().any())
         if 2 * len(beyond) > len(body) or (triangle and beyond[0] in (0, len(body) - 1)):
             return ["", *names]
     if one_short and len(beyond) == len(body) and is_word(columns[len(names)].cell(0)):

@@ -126,13 +126,13 @@ def read_cells(path: Path | str) -> list[list[str]]:
 def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
     check_bytes(len(content))
     if isinstance(content, str):
-        content = content.encode(errors="replace")
+        content = content.removeprefix("\ufeff").encode(errors="replace")
     elif not is_workbook(content):
         content = as_utf8(content, reading.encoding)
     if not content or content.isspace():
         raise Refusal(say("There is nothing in it: the table is empty."))
     if is_arff(content):
-        return tabulate(arff_frame(content.decode("utf-8-sig")), reading, seed)
+        return tabulate(arff_frame(content.decode()), reading, seed)
     slight, lack = None, NoNumbers()
     for grid in _grids(content, reading):
         try:

@@ -10,12 +10,16 @@ from clustep.core.table import Numbered, Table
 from clustep.core.text import Text, listed, say, sentences
 
 Names = Sequence[str]
+_ROUNDING = 1e-12  # What a program leaves on a diagonal of zeros, beside the largest distance.
 
 
-def matrix_of(values: Floats, down: Names, across: Names, kind: str | None) -> Table | None:
+def matrix_of(
+    values: Floats, down: Names, across: Names, kind: str | None, alike: bool
+) -> Table | None:
     """The distances in `values`, if they look like a matrix or `kind` says that they are one.
 
-    `down` and `across` are the names of the rows and of the columns, or empty.
+    `down` and `across` are the names of the rows and of the columns, or empty. With no diagonal
+    to tell by, the numbers are similarities if the title has called the objects `alike`.
     """
     if down and set(down) == set(across) and len(down) == len(across):
         values, across = values[:, [across.index(name) for name in down]], down
@@ -36,6 +40,10 @@ def matrix_of(values: Floats, down: Names, across: Names, kind: str | None) -> T
             )
         return None
     square, names, triangle = squared
+    rounding = np.abs(square) < _ROUNDING * np.nanmax(np.abs(square))
+    square = np.where(rounding & np.eye(len(square), dtype=bool), 0, square)
+    if alike and np.isnan(np.diag(square)).all() and np.nanmax(square) <= 1:
+        kind = kind or "similarities"
     kind = kind or _kind(square, labelled, triangle)
     return _as_distances(square, names or Numbered(len(square)), kind) if kind else None
 
@@ -110,13 +118,14 @@ def _kind(square: Floats, labelled: bool, triangle: bool) -> str | None:
     pairs, uneven = size * (size - 1) // 2, int(_uneven(square).sum())
     zeros, ones = np.nan_to_num(diagonal) == 0, np.isclose(diagonal, 1)
     nearly_even = uneven <= max(2, pairs // 10) and 2 * uneven < pairs
-    if not (labelled or triangle or (size > 2 and nearly_even)):
+    yes_or_no = np.isin(square, (0, 1)).all()
+    hollow = size > 3 and zeros.all() and (square > 0).sum() == 2 * pairs
+    if not (labelled or triangle or hollow or (size > 2 and nearly_even and not yes_or_no)):
         return None
     if zeros.all():
         return "distances"
     if ones.all() and np.nanmax(np.abs(square)) <= 1 + 1e-9:
-        identity = not (labelled or triangle) and not square[~np.eye(size, dtype=bool)].any()
-        return None if identity else "similarities"
+        return "similarities"
     if not nearly_even or not (labelled or triangle or (size > 3 and not uneven)):
         mostly = size > 3 and nearly_even and zeros.sum() >= size - 2
         return "distances" if mostly else None

@@ -15,6 +15,7 @@ from clustep.datasets.cells import (
     TIME,
     Exact,
     Quantity,
+    answer,
     could_be_date,
     is_gap,
     is_number,
@@ -66,6 +67,16 @@ class Measures:
                 isinstance(self.frame.columns[j], NumberColumn)
                 or 2 * sum(map(is_number, cells)) >= len(cells)
             )
+        ]
+
+    @cached_property
+    def answers(self) -> list[int]:
+        """The other columns in which most cells are yes or no."""
+        return [
+            j
+            for j, cells in enumerate(self.samples)
+            if 3 * sum(answer(cell) is not None for cell in cells) > 2 * len(cells)
+            and j not in self.numeric
         ]
 
     def _shown(self, j: int) -> Counter[str]:
@@ -126,6 +137,10 @@ class Measures:
     def _read(self, j: int, cell: str, mark: str | None) -> Quantity:
         if is_gap(cell):
             return Quantity(np.nan)
+        if j in self.answers:
+            if (value := answer(cell)) is None:
+                raise self._refusal(j, cell, say("That is neither a yes nor a no."))
+            return Quantity(value)
         found = quantity(cell, mark or ".") or (None if mark else quantity(cell, ","))
         if found and abs(found.value) <= LARGEST_VALUE:
             return found

@@ -10,17 +10,21 @@ from clustep.core.text import Text, say, sentences
 from clustep.datasets import headings
 
 _STUDIED = 2000
+_AXES = ("xy", "xyz", "x1x2", "x1x2x3")
 _STAND_INS = (-99, -999, -9999, 999, 9999, 99999)
 
 
 def remarks(table: Table, headed: bool) -> Iterator[Text]:
+    if len(table) < min(4, len(table.columns)) and "".join(table.names).lower() in _AXES:
+        yield say("If each column is a point, give --transpose.")
     if len(table.columns) < 2 or len(table) < 3:
         return
-    last = table.columns[-1]
+    # Among whole numbers under a header, a last column of a few values is likelier a score.
+    last = table.columns[-1] if not headed or (table.values[:_STUDIED] % 1 > 0).any() else None
     found: dict[Text, list[str]] = {}
     for name, column in zip(table.columns, table.values[:: len(table) // _STUDIED + 1].T):
         values = column[~np.isnan(column)]
-        if len(values) > 2 and (what := _likeness(name, values, name == last and not headed)):
+        if len(values) > 2 and (what := _likeness(name, values, name == last)):
             found.setdefault(what, []).append(name)
         for value in _stand_ins(values):
             yield say(
@@ -44,7 +48,7 @@ def _likeness(name: str, values: Floats, may_be_class: bool) -> Text | None:
     low, high, steps = values.min(), values.max(), np.diff(values)
     if name in headings.YEARS or (low >= 1900 and high <= 2100 and high - low < 130):
         return say("a year")
-    if len(values) > 5 and steps[0] >= 1 and (steps == steps[0]).all() and steps[0] < 1e4:
+    if len(values) > (3 if low == 1 else 5) and 1 <= steps.min() == steps.max() < 1e4:
         return say("a row number") if steps[0] == 1 or len(values) > _STUDIED / 2 else None
     kinds = len(np.unique(values))
     few = len(values) >= 30 and kinds == high - low + 1 and low in (0, 1) and 1 < kinds <= 10

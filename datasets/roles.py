@@ -84,20 +84,23 @@ def roles_of(measures: Measures, reading: Reading) -> Roles:
     filled = [j for j, cells in enumerate(samples) if cells]
     free = [j for j in filled if j not in (names, labels, *(chosen or ()))]
     numeric = set(measures.numeric)
+    declared_label = [j for j in free if j in frame.categories and j == filled[-1]]
+    answers = [j for j in measures.answers if j in free and j not in declared_label]
     words = [j for j in free if j not in numeric]
     classes = [j for j in free if _is_class(measures, j, j in numeric)]
     ids = [j for j in free if j not in classes and _is_id(measures, j, j == filled[0])]
+    measured = [j for j in measures.numeric if j in free and j not in (*ids, *classes)]
+    measured = [j for j in measured if _is_measure(measures, j)]
+    if chosen is None and len(answers) > max(1, len(measured)):  # A table of yes and no.
+        measured = sorted({*measured, *answers} - {*classes})
+        words = [j for j in words if j not in measured]
     if reading.names is None:
         declared = [0] if frame.index and 0 in free else []
         names = next(iter(declared or _likely_names(measures, words, ids, classes)), None)
     if reading.labels is None:
         last = [j for j in words[-1:] if j == filled[-1] and not frame.headings[j]]
-        declared = [j for j in free if j in frame.categories and j == filled[-1]]
-        labels = next((j for j in [*classes, *declared, *last] if j != names), None)
-    if chosen is None:
-        spoken_for = {names, labels, *ids, *classes}
-        chosen = [j for j in measures.numeric if j not in spoken_for and _is_measure(measures, j)]
-    return Roles(names, labels, chosen)
+        labels = next((j for j in [*classes, *declared_label, *last] if j != names), None)
+    return Roles(names, labels, chosen or [j for j in measured if j not in (names, labels)])
 
 
 def _likely_names(

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,31 +10,38 @@ import numpy as np
 
 from clustep.core.arrays import Floats
 from clustep.core.errors import Refusal
-from clustep.core.table import Table
+from clustep.core.table import Numbered, Table
 from clustep.core.text import Text, say
 from clustep.datasets.cells import TIME, is_gap, is_number
 from clustep.datasets.columns import MANY_ROWS, Texts
 from clustep.datasets.frame import (
     Frame,
     NoNumbers,
+    check_brackets,
     check_long_rows,
     check_short_rows,
     frame_rows,
     unfolded,
     without_empty_columns,
 )
+from clustep.datasets.headings import speaks_of_similarity
 from clustep.datasets.matrices import matrix_of
 from clustep.datasets.measures import Measures
 from clustep.datasets.original import Cells
+from clustep.datasets.pairs import squared_pairs
 from clustep.datasets.reading import Reading
 from clustep.datasets.remarks import remarks
 from clustep.datasets.roles import Roles, columns_at, distinct, roles_of
 from clustep.datasets.selecting import selected, with_rows
 from clustep.datasets.totals import summary_rows, sums_the_rest
 
+_WHOLES = ("", "all", "world", "overall", "全部")
+
 
 def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
     frame = unfolded(without_empty_columns(frame))
+    if reading.kind != "points" and reading.columns is None:
+        frame = squared_pairs(frame)
     unheaded = "column {}" if frame.headed else "x{}"
     header = distinct([_name(h) or unheaded.format(j) for j, h in enumerate(frame.headings, 1)])
     summaries = summary_rows(frame)
@@ -74,22 +80,31 @@ def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
     if frame.headed and len({*down} & {*frame.headings[1:]}) >= max(2, len(frame) - 1):
         # The headings name objects, whatever else they might mean.
         roles = Roles(0, None, [j for j in range(1, width) if j in measures.numeric])
+    elif not frame.headed and width > len(frame) > 2 and down == list(Numbered(width - 1)):
+        roles = Roles(0, None, range(1, width))
     elif reading.kind is None and abs(len(roles.features) - len(frame)) > 1:
         return None
     empty = [j for j, cells in enumerate(measures.samples) if not cells and j != roles.names]
     used = sorted({*roles.features, *empty})
     if not used:
         return None
-    with suppress(*([Refusal] if reading.columns is not None and not reading.kind else [])):
+    try:
         values = _values(measures, used, chosen=False)
         across = [measures.header[j] for j in used] if frame.headed else []
-        table = matrix_of(values, _names(measures, roles)[0], across, reading.kind)
-        return None if table is None else (table, replace(roles, features=used))
-    return None
+        alike = speaks_of_similarity(f"{frame.caption} {frame.headings[0]}")
+        table = matrix_of(values, _names(measures, roles)[0], across, reading.kind, alike)
+    except Refusal:
+        if reading.columns is None or reading.kind:
+            raise
+        return None  # The fault may lie in a column that was not chosen.
+    return None if table is None else (table, replace(roles, features=used))
 
 
 def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
     frame, header, roles = measures.frame, measures.header, roles_of(measures, reading)
+    if not frame.headed and reading.columns is None:
+        for j, cells in enumerate(measures.samples):
+            check_brackets(j, cells)
     if not roles.features:
         raise _nothing_to_cluster(measures)
     measures.units.clear()
@@ -149,6 +164,8 @@ def _label(cell: str) -> str:
 def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
     header, headings = measures.header, measures.frame.headings
     notes: list[Text] = [say("Columns used: {names}.", names=[header[j] for j in roles.features])]
+    if answers := [header[j] for j in roles.features if j in measures.answers]:
+        notes.append(say("Yes is read as 1 and no as 0 in {names}.", names=answers))
     if roles.names is not None and headings[roles.names]:
         notes.append(say("The column {column} names the rows.", column=header[roles.names]))
     elif roles.names is not None:
@@ -165,8 +182,12 @@ def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text
         cells = measures.samples[j]
         if j in measures.numeric:
             reason = say("no measure") if reading.columns is None else say("not chosen")
+        elif j in measures.answers:
+            reason = say("yes or no, which --columns can add")
         elif any(map(is_number, cells)) and j not in measures.frame.categories:
             reason = say("mostly text, such as “{cell}”", cell=min(cells, key=is_number)[:20])
+        elif cells and cells[0][0].isdigit():
+            reason = say("text, such as “{cell}”", cell=cells[0][:20])
         else:
             reason = say("text") if cells else say("empty")
         return say("{column} ({reason})", column=header[j], reason=reason)
@@ -206,9 +227,6 @@ def _without_bare_total(table: Table, measures: Measures, roles: Roles) -> Table
             )
             return replace(table, notes=(*table.notes, note))
     return table
-
-
-_WHOLES = ("", "all", "world", "overall", "全部")
 
 
 def _summaries_note(names: Sequence[str]) -> Text:

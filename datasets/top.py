@@ -6,7 +6,7 @@ from clustep.core.arrays import Ints
 from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets import headings
-from clustep.datasets.cells import TIME, is_gap, is_number, is_word, quantity
+from clustep.datasets.cells import TIME, answer, is_gap, is_number, is_word, quantity
 from clustep.datasets.columns import Grid, rows_of
 from clustep.datasets.headers import is_numbered_header
 
@@ -17,6 +17,8 @@ class Top:
     def __init__(self, grid: Grid, lines: Ints) -> None:
         self.rows = rows_of(grid.columns, lines)
         self.numeric = _numeric_columns(self.rows)
+        if len(answers := _answer_columns(self.rows)) > 1 and not self.numeric:
+            self.rows, self.numeric = _as_numbers(self.rows, answers), answers
         self._lines, self._lengths = lines, grid.lengths[lines]
         self._spaced = grid.delimiter == " "
         self._typical = max(range(len(lines))[-4:], key=self._numbers, default=0)
@@ -133,6 +135,27 @@ def _numeric_columns(rows: Sequence[Sequence[str]]) -> list[int]:
         for j, cells in enumerate(zip(*rows))
         if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
     ]
+
+
+def _answer_columns(rows: list[list[str]]) -> list[int]:
+    filled = [[cell for cell in cells if not is_gap(cell)] for cells in zip(*rows)]
+    return [
+        j
+        for j, cells in enumerate(filled)
+        if 2 * sum(answer(cell) is not None for cell in cells) >= len(cells) > 1
+    ]
+
+
+def _as_numbers(rows: list[list[str]], answers: list[int]) -> list[list[str]]:
+    """`rows` with a number for each yes or no, so that they are laid out as any table is."""
+
+    def numbered(row: list[str]) -> list[str]:
+        given = {j for j in answers if answer(row[j]) is not None}
+        if len(given) <= sum(is_word(row[j]) for j in answers if j not in given):
+            return row  # A header, though it has a column called y.
+        return ["0" if j in given else cell for j, cell in enumerate(row)]
+
+    return list(map(numbered, rows))
 
 
 def _stands_apart(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
