@@ -9,6 +9,7 @@ from clustep.core.text import Text, say
 from clustep.teaching.quiz import Score, Verdict, grade
 from clustep.views.look import BAD, BOLD, GOOD, PLAIN
 from clustep.views.scene import Asking, Key
+from clustep.views.words import option_keys
 
 LONGEST_ANSWER = 120
 _MOVES = {"right": 1, "down": 1, "left": -1, "up": -1}
@@ -20,8 +21,8 @@ def edited(asking: Asking, key: str) -> Asking | None:
     if isinstance(question, Pick):
         if key in _MOVES:
             return replace(asking, chosen=(asking.chosen + _MOVES[key]) % len(question.options))
-        position = ord(key) - ord("a") if len(key) == 1 else -1
-        return replace(asking, chosen=position) if 0 <= position < len(question.options) else None
+        keys = option_keys(question)
+        return replace(asking, chosen=keys.index(key)) if key in keys else None
     if key == "backspace":
         return replace(asking, typed=typed[:-1])
     character = " " if key == "space" else key

@@ -17,6 +17,7 @@ from clustep.datasets.reading import Reading
 from clustep.plugins.registry import Registry
 from clustep.tui.jobs import UNNOTICED, Job
 from clustep.views.look import Look
+from clustep.views.projection import project
 
 if TYPE_CHECKING:
     from clustep.teaching.lesson import Lesson
@@ -57,6 +58,9 @@ class Desk:
         self.compute(run)
         if isinstance(run.problem, Refusal):
             raise run.problem
+        project(
+            run.setup, run.before(0).space, None
+        )  # It is kept, so the first frame need not wait.
         return run
 
     def finish(self, recipe: Recipe) -> Run:

@@ -41,7 +41,7 @@ def draw_board(canvas: Canvas, board: Board) -> None:
 
 def paragraphs(canvas: Canvas, texts: Sequence[Text], style: int = PLAIN) -> list[Line]:
     """`texts` broken into lines that fit inside a box as wide as `canvas`."""
-    words = map(canvas.look.word, filter(None, texts))
+    words = filter(None, map(canvas.look.word, texts))
     return [line for each in words for line in wrapped([(each, style)], canvas.width - 4)]
 
 
@@ -76,7 +76,7 @@ def draw_list(canvas: Canvas, sheet: Sheet, at: int | None = None, clickable: bo
             line.styles[:] = ACCENT | REVERSE
         if at is not None and clickable:
             line.target(Item(position))
-    write_lines(inside.part(y=inside.height - len(note)), note)
+    write_lines(inside.part(y=min(len(rows) + 1, inside.height - len(note))), note)
     if len(shown) < len(sheet.rows):
         place = f"↕ {shown.start + 1}-{shown.stop}/{len(sheet.rows)}"
         canvas.caption(canvas.height - 1, [(place, ACCENT)], right=True)

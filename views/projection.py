@@ -1,5 +1,6 @@
 """From any number of columns, or from distances alone, to the two that a picture has."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +13,8 @@ from clustep.core.table import Table
 from clustep.core.text import Text, say
 from clustep.views.plot import Limits
 
-MOST_ROWS_TO_FIT = 20_000
+MOST_ROWS_TO_FIT, MOST_CELLS_TO_FIT = 20_000, 2_000_000
+LARGEST_EXACT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +72,10 @@ def _flattened(
     if axes is not None and (space.embedded or max(axes) >= width):
         axes = None
     if axes is None and width > 2:
-        sample = points[:: len(points) // MOST_ROWS_TO_FIT + 1]
+        every = max(len(points) // MOST_ROWS_TO_FIT, points.size // MOST_CELLS_TO_FIT) + 1
         origin = points.mean(axis=0)
-        basis, share = _leading((sample - origin).T @ (sample - origin))
+        sample = points[::every] - origin
+        basis, share = _leading(lambda x: sample.T @ (sample @ x), width, (sample**2).sum())
         names: tuple[Text, Text] = (say("PC1"), say("PC2"))
         caption: Text = say("principal components, {share:.0%} of variance", share=share)
         brief: Text = say("{share:.0%} of variance", share=share)
@@ -98,13 +101,19 @@ def extent_of(points: Floats) -> Limits:
     return Limits(float(x.min()), float(x.max()), float(y.min()), float(y.max()))
 
 
-def _leading(scatter: Floats) -> tuple[Floats, float]:
-    """The two leading eigenvectors, and their share of the eigenvalues."""
-    values, vectors = np.linalg.eigh(scatter)
-    leading = np.pad(vectors[:, :-3:-1], [(0, 0), (0, max(0, 2 - len(values)))])
+def _leading(times: Callable[[Floats], Floats], size: int, trace: float) -> tuple[Floats, float]:
+    """The two leading eigenvectors of the matrix that `times` applies, and their share."""
+    if size <= LARGEST_EXACT:
+        frame = np.eye(size)
+    else:  # Subspace iteration is near enough for a picture, and takes a moment, not minutes.
+        frame = np.random.default_rng(0).normal(size=(size, 24))
+        for _ in range(5):
+            frame = np.linalg.qr(times(frame))[0]
+    values, vectors = np.linalg.eigh(frame.T @ times(frame))
+    leading = np.pad(frame @ vectors[:, :-3:-1], [(0, 0), (0, max(0, 2 - len(values)))])
     # An eigenvector's sign is arbitrary; fix it, so that every machine draws the same picture.
     leading *= np.where(leading[np.abs(leading).argmax(axis=0), [0, 1]] < 0, -1, 1)
-    total = np.abs(values).sum()
+    total = max(np.abs(values).sum(), trace)
     share = float(values[-2:].clip(0).sum() / total) if total else 1.0
     return leading, min(share, 0.99) if share < 1 - 1e-9 else 1.0  # 100% would claim too much.
 
@@ -113,7 +122,7 @@ def _classical_scaling(distances: Floats) -> Projection:
     inner = -0.5 * distances**2
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
-    vectors, share = _leading(inner)
+    vectors, share = _leading(inner.dot, len(inner), inner.trace())
     plane = vectors * np.sqrt(np.einsum("ij,ij->j", vectors, inner @ vectors).clip(0))
     caption = say("classical scaling, {share:.0%} fit", share=share)
     words = caption, say("distances come from the table"), say("a {share:.0%} fit", share=share)

@@ -76,7 +76,9 @@ def _narrated(body: Canvas, narration: Narration) -> Canvas:
 
 
 def _draw_wide(body: Canvas, scene: Scene, moment: Moment) -> None:
-    upper, lower = body.stacked(body.height - min(16, body.height * 2 // 5))
+    upper, lower = body.stacked(
+        body.height - min(body.height * 2 // 5, max(14, body.height * 3 // 10))
+    )
     # The legend gives the sizes. The rows take the place of charts that are yet to begin.
     charts = [each for each in chart_panels(scene, moment) if each.name != "sizes"]
     table: Panel | None = table_panel(scene, moment)

@@ -44,12 +44,16 @@ def draw_overview(canvas: Canvas, names: Sequence[str], entries: Sequence[Entry]
     down = max(1, min(lines, canvas.height // SMALLEST_TILE[1]))
     width, height = canvas.width // across, canvas.height // down
     canvas.target(Tiles(across))
-    for y, line in enumerate(window(lines, down, at // across)):
+    shown = window(lines, down, at // across)
+    for y, line in enumerate(shown):
         for x, position in enumerate(range(line * across, min(len(names), (line + 1) * across))):
             tile = canvas.part(x * width, y * height, width, height)
             tile.target(Item(position))
             entry = entries[position] if position < len(entries) else None
             _draw_tile(tile, names[position], entry, position == at)
+    if len(shown) < lines:
+        place = f"↕ {shown.start * across + 1}-{min(len(names), shown.stop * across)}/{len(names)}"
+        canvas.caption(canvas.height - 1, [(place, ACCENT)], right=True)
 
 
 def _draw_tile(tile: Canvas, name: str, entry: Entry | None, current: bool) -> None:

@@ -1,6 +1,8 @@
 """The panels of words: why a step is taken, a question, the pseudocode and a selected row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -85,6 +87,13 @@ def _why_lines(scene: Scene, moment: Moment, look: Look, width: int) -> list[Lin
     return lines
 
 
+def option_keys(question: Pick) -> Sequence[Text]:
+    """Options that are letters themselves are their own keys, or "a) c" would mislead."""
+    letters = list(ascii_lowercase)
+    own = all(each in letters for each in question.options)
+    return question.options if own else letters[: len(question.options)]
+
+
 def _question_lines(
     scene: Scene, asking: Asking, look: Look, width: int
 ) -> tuple[list[Line], dict[int, tuple[int, int, int]]]:
@@ -95,10 +104,10 @@ def _question_lines(
     lines = [line for text, style in said for line in wrapped([(look.word(text), style)], width)]
     if not isinstance(question, Pick):
         return [*lines, [("› ", ACCENT), (asking.typed, BOLD), (" ", REVERSE)]], places
-    x = width
+    x, keys = width, option_keys(question)
     for position, option in enumerate(question.options):
         style = ACCENT | BOLD | REVERSE if position == asking.chosen else PLAIN
-        key = f" {chr(ord('a') + position)}) " if position < 26 else " "
+        key = f" {keys[position]}) " if position < len(keys) and keys[position] != option else " "
         spans = [(key, style if style else ACCENT), (f"{look.word(option)} ", style), ("  ", PLAIN)]
         size = spans_width(spans[:-1])
         if x + size > width:

@@ -106,7 +106,7 @@ class Move:
 
     def _members(self, rows: Ints, j: int) -> Sheet:
         data = self.round.data
-        shown = rows[:MOST_ROWS_LISTED]
+        shown = rows[: min(MOST_ROWS_LISTED, 20_000 // len(data.columns))]  # A wide table is slow.
         return Sheet(
             say("The points of cluster {j}", j=j + 1),
             [say("row"), *data.columns],

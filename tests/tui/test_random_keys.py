@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from clustep.core.errors import Fault
+from clustep.core.text import say
 from clustep.tui.desk import Desk
 from clustep.tui.keys import bindings
 from clustep.views.look import Look
@@ -14,6 +15,7 @@ centroid-linkage median-linkage ward diana dbscan gmm som knn spectral mean-shif
 DATA = ["eight-points", "athletes", "blobs:20", "moons:14", "salesmen"]
 SIZES = [(80, 24), (100, 30), (160, 48), (240, 65), (41, 13), (20, 5), (133, 17), (55, 60)]
 IN_DIALOGS = ["enter"] * 5 + ["down"] * 3 + ["escape", "up", "right", "2", "3", "a", "backspace"]
+OPEN_DIALOGS = {*"amodxg/cESl", "ctrl+e", "ctrl+s"}  # These cost fifty times as much as the rest.
 KEYS_FOR_EACH_METHOD = 250
 
 
@@ -45,7 +47,7 @@ async def test_random_keys_clicks_and_resizes(using, registry, method, seed=0):
         app = user.app
         for _ in range(KEYS_FOR_EACH_METHOD):
             chance = rng.random()
-            if chance < 0.02:
+            if chance < 0.01:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
             elif len(app.screen_stack) > 1:
                 await user.press(rng.choice(IN_DIALOGS))
@@ -58,13 +60,17 @@ async def test_random_keys_clicks_and_resizes(using, registry, method, seed=0):
             else:
                 bound = [*bindings(app.front).values(), *bindings(app).values()]
                 keys = [name for each in bound for name in each.arguments if name != "q"]
-                await user.press(rng.choice([*keys, *["right"] * 12, "down", "enter", "7"]))
-            assert len(user.screen.splitlines()) == app.size.height
+                keys += [*["right"] * 12, "down", "enter", "7"]
+                weights = [0.15 if name in OPEN_DIALOGS else 1 for name in keys]
+                await user.press(*rng.choices(keys, weights))
+            assert len(app.canvas.text().splitlines()) == app.size.height
         assert not desk.faults
         await user.pilot.resize_terminal(80, 24)
         for _ in range(200):  # No screen is stuck: Esc leads back to the gallery.
             if len(app.pages) == len(app.screen_stack) == 1 and not app.aside:
                 break
-            editing = type(app.front).__name__ == "EditorPage" and len(app.screen_stack) > 1
+            editing = (
+                len(app.screen_stack) > 1 and app.look.word(say("Discard them")) in user.screen
+            )
             await user.press(*(["down", "enter"] if editing else []), "escape")
         assert app.front is app.pages[0]
