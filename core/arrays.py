@@ -16,13 +16,13 @@ def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
         array = np.asarray(values, dtype)
     else:
         array = np.array(values, dtype, order="C")
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
 def floats(values: ArrayLike, dimensions: int = 2) -> Floats:
     """Frozen floats with at least this many dimensions, so one point is a list of one."""
-    return frozen(np.array(frozen(values, np.float64), copy=None, ndmin=dimensions))
+    return np.array(frozen(values, np.float64), copy=None, ndmin=dimensions)
 
 
 def indices(values: ArrayLike) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.metric import Metric
-from clustep.core.pairs import BLOCK, blocks, finite
+from clustep.core.pairs import BLOCK, blocks, distinct, finite
 from clustep.core.ties import replaying, smallest
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_TREE_COLUMNS = 12
 MOST_TREE_CROWD = 250
+MOST_TREE_SHARE = 1 / 30  # To find more of the rows than this, measuring them all is quicker.
 MOST_LINKS = 8_000_000
 
 
@@ -55,9 +56,29 @@ class Neighbours:
     def kth_distances(self, places: Floats, k: int) -> Floats:
         """The distance from each place to its k-th nearest row."""
         first, copies = distinct(places)  # A tree cannot split equal rows, so ask once for all.
-        found = np.empty(len(first))
-        for part in blocks(len(first), k):
-            found[part] = self._closest(places[first[part]], k)[0][:, -1]
+        found, size = np.empty(len(first)), len(self.points)
+        if k > MOST_TREE_SHARE * size:
+            for part in blocks(len(first), size):
+                block = finite(self.metric(places[first[part]], self.points), self.metric)
+                found[part] = np.partition(block, k - 1)[:, k - 1]
+        else:
+            for part in blocks(len(first), k):
+                found[part] = self._closest(places[first[part]], k)[0][:, -1]
+        return found[copies]
+
+    def counts(self, places: Floats, radius: float) -> Ints:
+        """How many rows are within `radius` of each place."""
+        first, copies = distinct(places)
+        places, limit = places[first], radius + self.metric.tolerance
+        found = np.empty(len(places), np.intp)
+        if self._suits_tree(places):
+            for part in blocks(len(places), MOST_TREE_CROWD):
+                found[part] = self._tree.query_ball_point(
+                    places[part], limit, self._p, workers=-1, return_length=True
+                )
+        else:
+            for part in blocks(len(places), len(self.points)):
+                found[part] = np.count_nonzero(self._inside(places[part], limit), axis=1)
         return found[copies]
 
     def around(self, place: Floats, radius: float) -> Ints:
@@ -79,7 +100,10 @@ class Neighbours:
         """For each place, the sum of the rows of `values` whose points are within `radius`."""
         limit, sums = radius + self.metric.tolerance, np.zeros((len(places), values.shape[1]))
         size = len(self.points)
-        if self._suits_tree(places) and (crowd := self._crowd(places, limit)) < size / 30:
+        if (
+            self._suits_tree(places)
+            and (crowd := self._crowd(places, limit)) < MOST_TREE_SHARE * size
+        ):
             from scipy.spatial import cKDTree
 
             for part in blocks(len(places), int(crowd) + 1):
@@ -127,7 +151,7 @@ class Neighbours:
     def _closest(self, places: Floats, count: int) -> tuple[Floats, Ints]:
         """Distances in order, and their rows, with ties left as they fall."""
         if self._suits_tree(places):
-            found = self._tree.query(places, count, p=self._p)
+            found = self._tree.query(places, count, p=self._p, workers=-1)
             return np.reshape(found[0], (-1, count)), np.reshape(found[1], (-1, count))
         distances, rows = np.empty((len(places), count)), np.empty((len(places), count), np.intp)
         for part in blocks(len(places), len(self.points)):
@@ -177,9 +201,7 @@ class Neighbours:
     def _crowd(self, places: Floats, limit: float) -> float:
         """About how many rows are within `limit` of a place."""
         sample = places[np.random.default_rng(0).integers(len(places), size=64)]
-        if not self._suits_tree(places):
-            return float(self.sums_within(sample, limit, np.ones((len(self.points), 1))).mean())
-        return float(self._tree.query_ball_point(sample, limit, self._p, return_length=True).mean())
+        return float(self.counts(sample, limit).mean())
 
     def _suits_products(self, places: Floats) -> bool:
         return self.metric.norm == 2 and len(places) > 1 and len(places) * self.points.size > 20_000
@@ -199,16 +221,3 @@ class Neighbours:
         from scipy.spatial import cKDTree
 
         return cKDTree(self.points, balanced_tree=False)
-
-
-def distinct(points: Floats | Ints) -> tuple[Ints, Ints]:
-    """The first row of each different point, in order, and each row's position among those."""
-    rows = np.arange(len(points))
-    if np.diff(np.sort(points[:, 0])).all():
-        return rows, rows
-    order = np.lexsort(points.T)
-    fresh = np.append(True, (np.diff(points[order], axis=0) != 0).any(axis=1))
-    leader = np.empty_like(rows)
-    leader[order] = order[fresh][fresh.cumsum() - 1]
-    leads = leader == rows
-    return rows[leads], (leads.cumsum() - 1)[leader]

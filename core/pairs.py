@@ -31,6 +31,19 @@ def blocks(count: int, width: int) -> Iterator[slice]:
         yield slice(start, min(start + height, count))
 
 
+def distinct(points: Floats | Ints) -> tuple[Ints, Ints]:
+    """The first row of each different point, in order, and each row's position among those."""
+    rows = np.arange(len(points))
+    if np.diff(np.sort(points[:, 0])).all():
+        return rows, rows
+    order = np.lexsort(points.T)
+    fresh = np.append(True, (np.diff(points[order], axis=0) != 0).any(axis=1))
+    leader = np.empty_like(rows)
+    leader[order] = order[fresh][fresh.cumsum() - 1]
+    leads = leader == rows
+    return rows[leads], (leads.cumsum() - 1)[leader]
+
+
 def finite(distances: Floats, metric: Metric) -> Floats:
     """`distances`, unless one of them is NaN or infinite."""
     if not math.isfinite(distances.max(initial=0)):
@@ -57,10 +70,11 @@ def nearest_among(
         from scipy.spatial import KDTree
 
         assert metric.norm is not None
-        tree = KDTree(b, balanced_tree=False)
+        firsts = distinct(b)[0]  # A tree cannot split equal rows.
+        tree = KDTree(b[firsts], balanced_tree=False)
         bound = within * (1 + 1e-9) + metric.tolerance
         far, which = tree.query(a, p=metric.norm, distance_upper_bound=bound or math.inf)
-        return np.asarray(far), np.asarray(which)
+        return np.asarray(far), firsts.take(which, mode="clip")
     distances, nearest = np.empty(len(a)), np.empty(len(a), np.intp)
     for rows in blocks(len(a), len(b)):
         block = metric(b, a[rows]).T if len(b) < len(a) else metric(a[rows], b)

@@ -110,8 +110,8 @@ class Run(Sequence[Step]):
             raise Fault(say("Stopped after {n} steps: does the loop ever end?", n=MAX_STEPS))
         match item:
             case Step():
-                self._check(item, width)
                 with _blaming(item):
+                    self._check(item, width)
                     history.record(index, item.changes)
                 for name, value in item.figures.items():
                     self.figures.setdefault(name, []).append((index, value))
@@ -128,8 +128,7 @@ class Run(Sequence[Step]):
                 raise _not_a_step(item)
 
     def _check(self, step: Step, width: int) -> None:
-        with _blaming(step):
-            check_step(step, len(self.setup.algorithm.pseudocode), len(self.setup.data), width)
+        check_step(step, len(self.setup.algorithm.pseudocode), len(self.setup.data), width)
 
     def _add(self, item: Step | Series, count: int) -> None:
         self._items.append(item)
@@ -159,7 +158,8 @@ class Run(Sequence[Step]):
         step = self.ask(item.step, found - self._firsts[position])
         if not isinstance(step, Step):
             raise _not_a_step(step)
-        self._check(step, self._history.width_at(found))
+        with _blaming(step):
+            self._check(step, self._history.width_at(found))
         return step
 
     def state(self, index: int) -> State:
@@ -242,7 +242,8 @@ class Run(Sequence[Step]):
     def centres(self) -> Floats | None:
         """The clusters' centres, in the units that were clustered."""
         result = self.result
-        return None if result.centres is None or result.space.embedded else result.centres.points
+        placeless = result.space.embedded or self.setup.data.kind == "distances"
+        return None if result.centres is None or placeless else result.centres.points
 
     @property
     def linkage(self) -> Floats | None:

@@ -1,7 +1,6 @@
 """The minimum spanning tree of some points, in memory that grows only as their number does."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +8,6 @@ from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.metric import Metric
 from clustep.core.pairs import closest_pair, finite, suits_kd_tree
 from clustep.core.progress import progress
-
-if TYPE_CHECKING:
-    pass
 
 NEIGHBOURS = 10
 

@@ -56,9 +56,9 @@ def say(template: str, /, **values: object) -> Message:
     Numbers are rounded for reading and an array is written as a point. `{n:row|rows}` gives
     "1 row" or "2 rows"; any other format, such as `{share:.0%}`, is Python's.
     """
-    if missing := placeholders(template) - values.keys():
+    if missing := placeholders(template).difference(values):
         raise ValueError(f"say() has no value for {{{min(missing)}}} in {template!r}")
-    return Message(template, tuple((name, as_value(value)) for name, value in values.items()))
+    return Message(template, tuple(zip(values, map(as_value, values.values()))))
 
 
 def joined(separator: Text, parts: Iterable[object], most: int | None = None) -> Joined:

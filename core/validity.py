@@ -1,5 +1,6 @@
 """Checks on each step as it arrives, so that a faulty one never reaches a picture."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -30,7 +31,7 @@ def check_step(step: Step, lines: int, size: int, width: int) -> None:
     for text in (step.text, step.stage, *step.notes):
         _require(isinstance(text, Text), "a Step's text, stage and notes are strings or say(...)")
     for name, value in step.figures.items():
-        _require(np.isfinite(value), f"the figure {name!r} is {value}")
+        _require(math.isfinite(value), f"the figure {name!r} is {value}")
     for change in step.changes:
         check_change(change, size, width)
         width = change.points.shape[1] if isinstance(change, Coordinates) else width

@@ -24,10 +24,18 @@ from clustep.core.linkage.declaring import linkage
 from clustep.core.linkage.rule import Cluster, Measured, Update, between_rows, equation
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
 from clustep.core.metric import Centre, Metric, no_argument
-from clustep.core.neighbours import Nearest, Neighbours, distinct
+from clustep.core.neighbours import Nearest, Neighbours
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import carried, difference, number, operand
-from clustep.core.pairs import Link, blocks, closest_pair, farthest_pair, finite, suits_kd_tree
+from clustep.core.pairs import (
+    Link,
+    blocks,
+    closest_pair,
+    distinct,
+    farthest_pair,
+    finite,
+    suits_kd_tree,
+)
 from clustep.core.parameters import About, Points, Rows
 from clustep.core.partition import Partition, Restart, by_earliest_row
 from clustep.core.progress import progress

@@ -16,11 +16,14 @@ from clustep.plugins import (
     Neighbours,
     Table,
     break_tie,
+    distinct,
     progress,
 )
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+MOST_RANKED = 200  # Past this MinPts, counting a point's neighbours beats ranking them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,8 @@ class Density:
     def core(self) -> Bools:
         if self.graph is not None:
             return np.asarray(np.diff(self.graph.indptr) + 1 >= self.min_points)
+        if self.measured is None and self.min_points > MOST_RANKED:
+            return self.search.counts(self.data.points, self.eps) >= self.min_points
         return self.k_distances <= self.eps + self.metric.tolerance
 
     def around(self, row: int) -> Ints:
@@ -59,7 +64,8 @@ class Density:
         """The wanted rows that are within ε of the frontier, in order."""
         if self.graph is None:
             points, rows = self.data.points, np.flatnonzero(wanted)
-            return rows[Neighbours(points[frontier], self.metric).reach(points[rows], self.eps)]
+            sources = points[frontier[distinct(points[frontier])[0]]]
+            return rows[Neighbours(sources, self.metric).reach(points[rows], self.eps)]
         starts, stops = self.graph.indptr[frontier], self.graph.indptr[frontier + 1]
         ends = (sizes := stops - starts).cumsum()
         rows = self.graph.indices[(stops - ends).repeat(sizes) + np.arange(ends[-1])]

@@ -92,10 +92,12 @@ class Fitting:
         shares = self.before.responsibilities(self.sample.columns[:, :MOST_TERMS])[0][j].round(15)
         size, mean = after.weights[j] * len(data), after.means[j]
         head, columns = data.points[:MOST_TERMS], data.columns[:MOST_COLUMNS_WORKED]
+        whole = len(data) == len(head)
+        carry = carried if whole else lambda _, *values: list(values)
 
         def total(shares: Floats, terms: Iterable[str]) -> Text:
             weighted = [f"{number(share)}{term}" for share, term in zip(shares, terms)]
-            return joined(" + ", weighted if len(data) == len(head) else [*weighted[:3], "…"])
+            return joined(" + ", weighted if whole else [*weighted[:3], "…"])
 
         def line(name: str, added: Text, n: float, value: float, ridge: float = 0) -> Text:
             ends = f" + {number(ridge)}" if ridge else ""
@@ -105,16 +107,16 @@ class Fitting:
 
         (part,) = carried(lambda size: size / len(data), size)
         lines: list[Text] = [
-            joined(" = ", [f"n{j + 1}", total(carried(np.sum, shares)[0], [""] * len(head)), size]),
+            joined(" = ", [f"n{j + 1}", total(carry(np.sum, shares)[0], [""] * len(head)), size]),
             joined(" = ", [f"α{j + 1}", f"{number(part)} / {len(data)}", after.weights[j]]),
         ]
         for a, name in enumerate(columns):
-            g, xs, n = carried(lambda g, xs, n: g @ xs / n, shares, head[:, a], size)
+            g, xs, n = carry(lambda g, xs, n: g @ xs / n, shares, head[:, a], size)
             added = total(g, (f"×{operand(x)}" for x in xs))
             lines.append(line(f"μ{j + 1}[{name}]", added, n, mean[a]))
         for a, b in combinations_with_replacement(range(len(columns)), 2):
             ridge = RIDGE * self.sample.variances[a] if a == b else 0
-            g, xs, middle, n, ridge = carried(
+            g, xs, middle, n, ridge = carry(
                 _covariance, shares, head[:, [a, b]], mean[[a, b]], size, ridge
             )
             gaps = [[f"×({difference(*each)})" for each in zip(x, middle)] for x in xs]

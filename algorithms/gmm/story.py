@@ -67,9 +67,13 @@ def _working(
     sample: Sample, mixture: Mixture, before: float, after: float, tol: float
 ) -> list[Text]:
     size = len(sample.data)
-    (logs,) = carried(np.sum, mixture.responsibilities(sample.columns[:, :MOST_TERMS])[1])
-    terms = list(map(operand, logs))
-    total = joined(" + ", terms if size == len(terms) else [*terms[:3], "…"])
+    logs = mixture.responsibilities(sample.columns[:, :MOST_TERMS])[1]
+    terms = (
+        map(operand, *carried(np.sum, logs))
+        if size == len(logs)
+        else [*map(operand, logs[:3]), "…"]
+    )
+    total = joined(" + ", terms)
     gain = (after - before) / size if abs(after - before) > 1e-12 * abs(after) else 0
     ends = carried(lambda a, b: (a - b) / size, after, before if gain else after)
     return [

@@ -52,30 +52,38 @@ def mean_of_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
     if (count := len(a) * len(b)) == 1:
         return between_rows(a, b, metric)
     mean = _weighted_sum(a.points, np.ones(len(a)), b.points, np.ones(len(b)), metric) / count
-    if count <= MOST_TERMS:
-        line = equation(a.name, b.name, mean_formula(metric(a.points, b.points).ravel()), mean)
-    else:
-        line = equation(
-            a.name,
-            b.name,
-            say("Σd / ({na} × {nb})", na=len(a), nb=len(b)),
-            joined(" / ", [*carried(lambda total: total / count, mean * count), count]),
-            mean,
-        )
-    return Measured(mean, [line], _all_links(a, b))
+
+    def working() -> list[Text]:
+        if count <= MOST_TERMS:
+            line = equation(a.name, b.name, mean_formula(metric(a.points, b.points).ravel()), mean)
+        else:
+            line = equation(
+                a.name,
+                b.name,
+                say("Σd / ({na} × {nb})", na=len(a), nb=len(b)),
+                joined(" / ", [*carried(lambda total: total / count, mean * count), count]),
+                mean,
+            )
+        return [line]
+
+    return Measured(mean, working, _all_links(a, b))
 
 
 def weighted_pairs(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
     if (count := len(a) * len(b)) == 1:
         return between_rows(a, b, metric)
     total = _weighted_sum(a.points, a.shares, b.points, b.shares, metric)
-    terms: Text = say("Σ weight × d over {n} pairs", n=count)
-    if count <= MOST_TERMS:
-        shares = np.outer(a.shares, b.shares).ravel()
-        pairs = zip(*carried(shares.dot, metric(a.points, b.points).ravel()), shares)
-        terms = " + ".join(f"{number(far)}/{round(1 / share)}" for far, share in pairs)
-    why = say("Each merge halves the weight of its rows.")
-    return Measured(total, [equation(a.name, b.name, terms, total), why], _all_links(a, b))
+
+    def working() -> list[Text]:
+        terms: Text = say("Σ weight × d over {n} pairs", n=count)
+        if count <= MOST_TERMS:
+            shares = np.outer(a.shares, b.shares).ravel()
+            pairs = zip(*carried(shares.dot, metric(a.points, b.points).ravel()), shares)
+            terms = " + ".join(f"{number(far)}/{round(1 / share)}" for far, share in pairs)
+        why = say("Each merge halves the weight of its rows.")
+        return [equation(a.name, b.name, terms, total), why]
+
+    return Measured(total, working, _all_links(a, b))
 
 
 def centroids(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
@@ -88,17 +96,21 @@ def midpoints(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
 
 def added_squares(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measured:
     na, nb = len(a), len(b)
-    gap, working, marks = _between_centres(
+    gap, of_gap, marks = _between_centres(
         a, b, metric, by_size=True, named=say("distance between the centroids")
     )
     factor = (2 * na * nb / (na + nb)) ** 0.5
     height = factor * gap
-    (gap,), (d,) = carried(lambda gap: factor * gap, gap), carried(lambda d: d**2 / 2, height)
-    scaled = equation(a.name, b.name, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(gap)}", height)
-    rise = say(
-        "The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=operand(d), rise=height**2 / 2
-    )
-    return Measured(height, [*working, *[scaled] * (na + nb > 2), rise], marks)
+
+    def working() -> list[Text]:
+        (shown,), (d,) = carried(lambda gap: factor * gap, gap), carried(lambda d: d**2 / 2, height)
+        scaled = equation(a.name, b.name, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(shown)}", height)
+        rise = say(
+            "The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=operand(d), rise=height**2 / 2
+        )
+        return [*of_gap(), *[scaled] * (na + nb > 2), rise]
+
+    return Measured(height, working, marks)
 
 
 def _set_by(a: Cluster, b: Cluster, metric: Metric, function: str, p: int, q: int) -> Measured:
@@ -107,14 +119,18 @@ def _set_by(a: Cluster, b: Cluster, metric: Metric, function: str, p: int, q: in
         return between_rows(a, b, metric)
     names, points = a.data.names, a.data.points
     far = metric.between(points[p], points[q])
-    if count <= MOST_TERMS:
-        terms: Text = joined(", ", metric(a.points, b.points).ravel())
-    else:
-        terms = say("{na} × {nb} distances", na=len(a), nb=len(b))
-    line = equation(a.name, b.name, joined("", [function, "(", terms, ")"]), far)
-    worked = metric.worked(points[p], points[q])
-    setting = say("set by d({p}, {q}) = {worked}", p=names[p], q=names[q], worked=worked)
-    return Measured(far, [line, setting], [Links([p, q])])
+
+    def working() -> list[Text]:
+        if count <= MOST_TERMS:
+            terms: Text = joined(", ", metric(a.points, b.points).ravel())
+        else:
+            terms = say("{na} × {nb} distances", na=len(a), nb=len(b))
+        line = equation(a.name, b.name, joined("", [function, "(", terms, ")"]), far)
+        worked = metric.worked(points[p], points[q])
+        setting = say("set by d({p}, {q}) = {worked}", p=names[p], q=names[q], worked=worked)
+        return [line, setting]
+
+    return Measured(far, working, [Links([p, q])])
 
 
 def _weighted_sum(
@@ -144,20 +160,24 @@ def _between_centres(
     if a.data.kind == "distances":
         gap = _gap_from_distances(a, b, *weights)
         lines = [joined(" = ", [named, gap])] if named else []
-        return Measured(gap, lines, [Highlight(np.append(a.rows, b.rows))])
+        return Measured(gap, lambda: lines, [Highlight(np.append(a.rows, b.rows))])
     origin = a.points[0]  # Subtracted first, so that large values keep their digits.
     from_a, from_b = (w @ (each.points - origin) for w, each in zip(weights, (a, b)))
     centres = origin + np.array([from_a, from_b])
-    where = say("centroid") if by_size else say("midpoint")
-    places = [
-        say("{where} of {name} = {point}", where=where, name=each.name, point=centre)
-        for each, centre in zip((a, b), centres)
-        if len(each) > 1
-    ]
-    worked = metric.worked(*centres)
-    line = joined(" = ", [named, worked]) if named else equation(a.name, b.name, worked)
     marks: list[Mark] = [Lines(centres[0], centres[1], measured=True), Spots(centres)]
-    return Measured(metric.between(from_a, from_b), [*places, line], marks)
+
+    def working() -> list[Text]:
+        where = say("centroid") if by_size else say("midpoint")
+        places = [
+            say("{where} of {name} = {point}", where=where, name=each.name, point=centre)
+            for each, centre in zip((a, b), centres)
+            if len(each) > 1
+        ]
+        worked = metric.worked(*centres)
+        line = joined(" = ", [named, worked]) if named else equation(a.name, b.name, worked)
+        return [*places, line]
+
+    return Measured(metric.between(from_a, from_b), working, marks)
 
 
 def _gap_from_distances(a: Cluster, b: Cluster, weights_a: Floats, weights_b: Floats) -> float:

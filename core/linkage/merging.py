@@ -95,7 +95,7 @@ class Merging:
         return [*lines, *map(self._updated, nearest)]
 
     def _why(self) -> list[Text]:
-        return [*self._measured.working] or [equation(self.a.name, self.b.name, self.height)]
+        return [*self._measured.working()] or [equation(self.a.name, self.b.name, self.height)]
 
     def _rivals(self) -> list[Text]:
         """The other pairs in the matrix that are as close."""

@@ -73,7 +73,8 @@ class Measured(NamedTuple):
     """The distance between two clusters, from the linkage's definition."""
 
     distance: float
-    working: Sequence[Text] = ()
+    working: Callable[[], Sequence[Text]] = tuple
+    """Gives the lines of arithmetic. Most distances are measured only to fill a matrix."""
     marks: Sequence[Mark] = ()
 
 
@@ -85,8 +86,11 @@ def equation(a: Text, b: Text, *sides: object) -> Text:
 def between_rows(a: Cluster, b: Cluster, metric: Metric) -> Measured:
     """The distance between two clusters of one row each."""
     p, q = a.points[0], b.points[0]
-    line = equation(a.name, b.name, metric.worked(p, q))
-    return Measured(metric.between(p, q), [line], [Links([a.node, b.node])])
+    return Measured(
+        metric.between(p, q),
+        lambda: [equation(a.name, b.name, metric.worked(p, q))],
+        [Links([a.node, b.node])],
+    )
 
 
 Measure = Callable[[Cluster, Cluster, Metric, tuple[int, int] | None], Measured | None]

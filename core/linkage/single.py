@@ -14,8 +14,7 @@ import numpy as np
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.linkage.rule import Merges, levels
 from clustep.core.metric import Metric
-from clustep.core.neighbours import distinct
-from clustep.core.pairs import nearest_among, suits_kd_tree
+from clustep.core.pairs import distinct, nearest_among, suits_kd_tree
 from clustep.core.progress import progress
 from clustep.core.spanning import spanning_tree
 from clustep.core.tree import Forest, roots_of

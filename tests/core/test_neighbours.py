@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from clustep.core import neighbours, pairs
-from clustep.core.neighbours import Neighbours, distinct
+from clustep.core.neighbours import Neighbours
+from clustep.core.pairs import distinct
 from clustep.core.table import Table
 from clustep.core.ties import breaking_ties
 
