@@ -128,7 +128,7 @@ def _likeliest(sample: str, reading: Reading) -> str:
     present = [each for each in _IN_ORDER_OF_TRUST if each in sample or each == " "]
     if reading.decimal == ",":
         present.sort(key=lambda each: each == ",")
-    if re.fullmatch(r"\s*[^,\n]+(\n-?\d+,\d+)(\n-?\d+(,\d+)?)+\s*", sample):
+    if re.fullmatch(r"\s*+[^,\n]++(\n-?\d+,\d+)(\n-?\d+(,\d+)?)+\s*", sample):
         if reading.decimal is None:
             raise Refusal(
                 say(

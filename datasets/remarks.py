@@ -1,4 +1,4 @@
-"""What to point at in columns that are clustered, but perhaps should not be."""
+"""Notes on the columns: the role of each, and those that perhaps should not be clustered."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,51 @@ from clustep.core.arrays import Floats
 from clustep.core.table import Table
 from clustep.core.text import Text, say, sentences
 from clustep.datasets import headings
+from clustep.datasets.cells import is_number
+from clustep.datasets.measures import Measures
+from clustep.datasets.reading import Reading
+from clustep.datasets.roles import Roles
 
 _STUDIED = 2000
 _AXES = ("xy", "xyz", "x1x2", "x1x2x3")
 _STAND_INS = (-99, -999, -9999, 999, 9999, 99999)
+
+
+def role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
+    header = measures.header
+    notes: list[Text] = [say("Columns used: {names}.", names=[header[j] for j in roles.features])]
+    if answers := [header[j] for j in roles.features if j in measures.answers]:
+        notes.append(say("Yes is read as 1 and no as 0 in {names}.", names=answers))
+    if roles.names is not None and measures.frame.headings[roles.names]:
+        notes.append(say("The column {column} names the rows.", column=header[roles.names]))
+    elif roles.names is not None:
+        notes.append(say("Column {column} names the rows.", column=roles.names + 1))
+    if roles.labels is not None:
+        notes.append(
+            say(
+                "The column {column} is the reference label, and is not clustered.",
+                column=header[roles.labels],
+            )
+        )
+
+    def why(j: int) -> Text:
+        cells = measures.samples[j]
+        if j in measures.numeric:
+            reason = say("no measure") if reading.columns is None else say("not chosen")
+        elif j in measures.answers:
+            reason = say("yes or no, which --columns can add")
+        elif any(map(is_number, cells)) and j not in measures.frame.categories:
+            reason = say("mostly text, such as “{cell}”", cell=min(cells, key=is_number)[:20])
+        elif cells and cells[0][0].isdigit():
+            reason = say("text, such as “{cell}”", cell=cells[0][:20])
+        else:
+            reason = say("text") if cells else say("empty")
+        return say("{column} ({reason})", column=header[j], reason=reason)
+
+    ignored = [j for j, role in enumerate(roles.of(len(header))) if role == "ignored"]
+    if ignored:
+        notes.append(say("Columns left out: {names}.", names=[why(j) for j in ignored]))
+    return notes
 
 
 def remarks(table: Table, headed: bool) -> Iterator[Text]:

@@ -12,7 +12,7 @@ from clustep.core.arrays import Floats
 from clustep.core.errors import Refusal
 from clustep.core.table import Numbered, Table
 from clustep.core.text import Text, say
-from clustep.datasets.cells import TIME, is_gap, is_number
+from clustep.datasets.cells import TIME, is_gap
 from clustep.datasets.columns import MANY_ROWS, Texts
 from clustep.datasets.frame import (
     Frame,
@@ -30,12 +30,10 @@ from clustep.datasets.measures import Measures
 from clustep.datasets.original import Cells
 from clustep.datasets.pairs import squared_pairs
 from clustep.datasets.reading import Reading
-from clustep.datasets.remarks import remarks
+from clustep.datasets.remarks import remarks, role_notes
 from clustep.datasets.roles import Roles, columns_at, distinct, roles_of
 from clustep.datasets.selecting import selected, with_rows
-from clustep.datasets.totals import summary_rows, sums_the_rest
-
-_WHOLES = ("", "all", "world", "overall", "全部")
+from clustep.datasets.totals import summaries_note, summary_rows, without_bare_total
 
 
 def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
@@ -50,11 +48,13 @@ def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
     table, roles = _matrix(measures, reading) or _points(measures, reading)
     notes = [*frame.notes, *table.notes, *measures.notes()]
     if summaries:
-        notes.append(_summaries_note(list(summaries.values())))
+        notes.append(summaries_note(list(summaries.values())))
     original = Cells(frame, header, roles.of(len(header)), kept)
     table = replace(table, notes=notes, original=original if len(kept) == len(table) else None)
     if table.kind == "points":
-        table = _without_bare_total(table, measures, roles)
+        table = without_bare_total(
+            table, None if roles.names is None else measures.frame.columns[roles.names]
+        )
     elif reading.columns is not None:
         table = with_rows(table, np.array(columns_at(reading.columns, list(table.names))))
     table = selected(table, reading, seed)
@@ -118,7 +118,7 @@ def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
         [header[j] for j in roles.features],
         reference=None if roles.labels is None else _labels(measures, roles.labels),
         times=frozenset(header[j] for j, unit in measures.units.items() if unit == TIME),
-        notes=[*_role_notes(measures, roles, reading), *notes],
+        notes=[*role_notes(measures, roles, reading), *notes],
     )
     return table, roles
 
@@ -161,43 +161,6 @@ def _label(cell: str) -> str:
     return "" if is_gap(cell) and cell.lower() != "none" else _name(cell)
 
 
-def _role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
-    header, headings = measures.header, measures.frame.headings
-    notes: list[Text] = [say("Columns used: {names}.", names=[header[j] for j in roles.features])]
-    if answers := [header[j] for j in roles.features if j in measures.answers]:
-        notes.append(say("Yes is read as 1 and no as 0 in {names}.", names=answers))
-    if roles.names is not None and headings[roles.names]:
-        notes.append(say("The column {column} names the rows.", column=header[roles.names]))
-    elif roles.names is not None:
-        notes.append(say("Column {column} names the rows.", column=roles.names + 1))
-    if roles.labels is not None:
-        notes.append(
-            say(
-                "The column {column} is the reference label, and is not clustered.",
-                column=header[roles.labels],
-            )
-        )
-
-    def why(j: int) -> Text:
-        cells = measures.samples[j]
-        if j in measures.numeric:
-            reason = say("no measure") if reading.columns is None else say("not chosen")
-        elif j in measures.answers:
-            reason = say("yes or no, which --columns can add")
-        elif any(map(is_number, cells)) and j not in measures.frame.categories:
-            reason = say("mostly text, such as “{cell}”", cell=min(cells, key=is_number)[:20])
-        elif cells and cells[0][0].isdigit():
-            reason = say("text, such as “{cell}”", cell=cells[0][:20])
-        else:
-            reason = say("text") if cells else say("empty")
-        return say("{column} ({reason})", column=header[j], reason=reason)
-
-    ignored = [j for j, role in enumerate(roles.of(len(header))) if role == "ignored"]
-    if ignored:
-        notes.append(say("Columns left out: {names}.", names=[why(j) for j in ignored]))
-    return notes
-
-
 def _nothing_to_cluster(measures: Measures) -> Refusal:
     if not measures.numeric:
         return NoNumbers()
@@ -208,26 +171,3 @@ def _nothing_to_cluster(measures: Measures) -> Refusal:
             names=[measures.header[j] for j in measures.numeric],
         )
     )
-
-
-def _without_bare_total(table: Table, measures: Measures, roles: Roles) -> Table:
-    """A sum of all other rows is left out if it has no name, or names the whole."""
-    for row in (len(table) - 1, 0):
-        name = None if roles.names is None else measures.frame.columns[roles.names].cell(row)
-        whole = name is not None and name.replace(" ", "").lower() in _WHOLES
-        if (whole or (len(table.columns) > 1 and len(table) < 9999)) and sums_the_rest(
-            table.values, row
-        ):
-            if whole:
-                note = _summaries_note([table.names[row]])
-                return with_rows(table, np.delete(np.arange(len(table)), row), note)
-            note = say(
-                "The row {name} is the sum of the others. If it is a total, delete it.",
-                name=table.names[row],
-            )
-            return replace(table, notes=(*table.notes, note))
-    return table
-
-
-def _summaries_note(names: Sequence[str]) -> Text:
-    return say("Rows left out because they sum up the others: {names}.", names=list(names))

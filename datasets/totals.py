@@ -1,13 +1,19 @@
 """Rows that sum up the others, and so are none of the things to be clustered."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from clustep.core.arrays import Floats
+from clustep.core.table import Table
+from clustep.core.text import Text, say
 from clustep.datasets import headings
 from clustep.datasets.cells import is_word
-from clustep.datasets.columns import rows_of
+from clustep.datasets.columns import Column, rows_of
 from clustep.datasets.frame import Frame
+from clustep.datasets.selecting import with_rows
 
+_WHOLES = ("", "all", "world", "overall", "全部")
 _MOST_SEARCHED = 3000  # A longer table comes from a program, and has totals only at its ends.
 
 
@@ -44,7 +50,28 @@ def summary_rows(frame: Frame) -> dict[int, str]:
     return dict(sorted(found.items())) if len(found) < len(frame) - 1 else {}
 
 
-def sums_the_rest(values: Floats, row: int) -> bool:
+def without_bare_total(table: Table, names: Column | None) -> Table:
+    """A sum of all other rows is left out if it has no name, or names the whole."""
+    for row in (len(table) - 1, 0):
+        whole = names is not None and names.cell(row).replace(" ", "").lower() in _WHOLES
+        telling = whole or (len(table.columns) > 1 and len(table) < 9999)
+        if not telling or not _sums_the_rest(table.values, row):
+            continue
+        name = table.names[row]
+        if whole:
+            return with_rows(table, np.delete(np.arange(len(table)), row), summaries_note([name]))
+        note = say(
+            "The row {name} is the sum of the others. If it is a total, delete it.", name=name
+        )
+        return replace(table, notes=(*table.notes, note))
+    return table
+
+
+def summaries_note(names: list[str]) -> Text:
+    return say("Rows left out because they sum up the others: {names}.", names=names)
+
+
+def _sums_the_rest(values: Floats, row: int) -> bool:
     """Whether `row` is the sum of the others in every column, but for rounding."""
     sums = np.nansum(values, axis=0) - values[row]
     return len(values) > 3 and bool(np.allclose(values[row], sums, rtol=2e-3) and sums.any())

@@ -36,7 +36,10 @@ def sheets(content: bytes, wanted: str | None) -> Iterator[Grid]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             check_shape(sheet.total_height + 1, sheet.total_width + 1)
             rows = sheet.to_python(skip_empty_area=False)
-            grid = Grid.of([list(map(cell_text, row)) for row in rows])
+            # One stray cell far below a table brings a million empty rows with it.
+            grid = Grid.of(
+                [list(map(cell_text, row)) if row.count("") < len(row) else [] for row in rows]
+            )
             note = say(
                 "Read the sheet “{name}”; --sheet chooses among {names}.", name=name, names=names
             )

@@ -57,7 +57,7 @@ def test_one_row_of_numbers_is_points_on_a_line(read, text):
 
 
 def test_a_name_that_begins_like_a_prompt_keeps_its_row(read):
-    assert list(read("age,x,y\n< 65,1,2\n> 65,3,4\n> median,5,7").names)[1:] == ["> 65", "> median"]
+    assert list(read("age,x,y\n< 65,1,2\n> 65,3,4\n> top,5,7").names)[1:] == ["> 65", "> top"]
 
 
 def test_rows_named_as_axes_are_pointed_at(read, notes):
