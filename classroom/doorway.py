@@ -1,8 +1,10 @@
 """One SSH connection: who it is, and the single terminal that it may have."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from asyncssh import SSHKey, SSHServer, SSHServerConnection
 
@@ -15,6 +17,9 @@ from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.views.look import Look
 
+SWEEP_EVERY = 25
+"""Departures. Each leaves a cycle with a large compressor in it, which Python takes for small."""
+
 
 @dataclass
 class House:
@@ -25,6 +30,7 @@ class House:
     teacher_keys: Sequence[SSHKey] = ()
     seat_teacher: Callable[[Terminal], Occupant] | None = None
     connections: set[SSHServerConnection] = field(default_factory=set)
+    departures: Iterator[int] = field(default_factory=lambda: count(1))
 
 
 class Doorway(SSHServer):
@@ -34,6 +40,7 @@ class Doorway(SSHServer):
         self._house = house
         self._login: tuple[str, str] | None = None
         self._has_session = False
+        self._deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, conn: SSHServerConnection) -> None:
         self._connection = conn
@@ -44,6 +51,16 @@ class Doorway(SSHServer):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._house.connections.discard(self._connection)
+        self._send_away_in(None)
+        if next(self._house.departures) % SWEEP_EVERY == 0:
+            asyncio.get_running_loop().call_soon(gc.collect)
+
+    def _send_away_in(self, seconds: float | None) -> None:
+        """A client that has no terminal and will not go would hold one of the places."""
+        if self._deadline:
+            self._deadline.cancel()
+        if seconds and self._connection in self._house.connections:
+            self._deadline = asyncio.get_running_loop().call_later(seconds, self._connection.abort)
 
     def password_auth_supported(self) -> bool:
         return True
@@ -63,16 +80,16 @@ class Doorway(SSHServer):
         return any(key.public_data == each.public_data for each in self._house.teacher_keys)
 
     def auth_completed(self) -> None:
-        self._idle = asyncio.get_running_loop().call_later(LOGIN_SECONDS, self._connection.abort)
+        self._send_away_in(LOGIN_SECONDS)
 
     def session_requested(self) -> Terminal | bool:
         if self._has_session:
             return False
         self._has_session = True
-        return Terminal(self._house.look, self._seat)
+        return Terminal(self._house.look, self._seat, lambda: self._send_away_in(2))
 
     def _seat(self, terminal: Terminal) -> Occupant | None:
-        self._idle.cancel()
+        self._send_away_in(None)
         if self._login is None:  # No code was given, so it proved the teacher's key.
             return self._house.seat_teacher(terminal) if self._house.seat_teacher else None
         name, code = self._login

@@ -37,8 +37,13 @@ class Occupant(Protocol):
 class Terminal(SSHServerSession[str]):
     """A session that allows a terminal and nothing else: no command, and no subsystem."""
 
-    def __init__(self, look: Look, seat: Callable[["Terminal"], Occupant | None]) -> None:
-        self.look, self._seat = look, seat
+    def __init__(
+        self,
+        look: Look,
+        seat: Callable[["Terminal"], Occupant | None],
+        ended: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.look, self._seat, self._ended = look, seat, ended
         self.size = (80, 24)
         self.closed = self._behind = self._entered = False
         self._occupant: Occupant | None = None
@@ -100,9 +105,7 @@ class Terminal(SSHServerSession[str]):
         occupant, self._occupant = self._occupant, None
         if occupant:
             occupant.gone()
-        # A client that will not go is sent away, or it would hold one of the places.
-        if connection := self._channel.get_extra_info("connection"):
-            asyncio.get_running_loop().call_later(2, connection.abort)
+        self._ended()
 
     def data_received(self, data: str, datatype: object) -> None:
         if self._within_rate(len(data)) and self._occupant:
