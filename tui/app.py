@@ -141,7 +141,7 @@ class Clustep(App[None], inherit_bindings=False):
         self.redraw()
 
     def on_idle(self) -> None:
-        if self._stale and self._stage.is_mounted:
+        if self._stale and self._stage.is_mounted and self._stage.is_attached:
             self._stale = False
             # Asked before drawing, so that work which ends meanwhile still gets its frame.
             delay = self.page.wake_in()

@@ -120,6 +120,8 @@ class Paired(Playhead):
         flagged = both.disagreeing[:1000].tolist() if self.at_end else []
         other = Scene(both.b, right, label=self._labels[1], recolour=both.colours, flagged=flagged)
         mine = Scene(both.a, left, label=self._labels[0], flagged=flagged)
-        said = [say("They first differ here.")] * (self.index == both.first_difference)
-        remarks = [(each, ACCENT) for each in ([both.verdict()] if self.at_end else said)]
+        said: list[Text] = [say("They first differ here.")] * (self.index == both.first_difference)
+        if self.at_end:
+            said = [both.verdict(), *[say("Those rows are highlighted.")] * bool(flagged)]
+        remarks = [(each, ACCENT) for each in said]
         return replace(mine, other=other, remarks=remarks, place=(self.index, len(self)))

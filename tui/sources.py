@@ -172,6 +172,10 @@ def _workbench(app: "Clustep") -> RunPage | None:
     return next((page for page in reversed(app.pages) if isinstance(page, RunPage)), None)
 
 
+def _outline(table: Table) -> object:
+    return table.columns, len(table), list(table.names[:20])
+
+
 def recipe_for(app: "Clustep", table: Table) -> Recipe:
     """What is being run now, as far as it suits `table`."""
     registry, page = app.desk.registry, _workbench(app)
@@ -185,7 +189,7 @@ def recipe_for(app: "Clustep", table: Table) -> Recipe:
         return Recipe(usable[0], table)
     now, setup = page.recipe, page.head.whole.setup
     same = now.table.title == table.title and not distances
-    if same and now.table.columns == table.columns and len(now.table) == len(table):
+    if same and _outline(now.table) == _outline(table):
         return replace(now, table=table)
     k = setup.parameters.get("k")
     kept = {"k": k} if isinstance(k, int) and k <= len(table) else {}

@@ -36,7 +36,7 @@ def draw_heading(canvas: Canvas, scene: Scene, moment: Moment) -> None:
     look, run = canvas.look, scene.run
     total = "…" if not run.done else "?" if scene.blind else len(run)
     numbers = ".".join(str(index + 1) for index in scene.path[:-1])
-    place = say("step {n} of {total}", n=min(scene.index + 1, len(run)), total=total)
+    place = say("step {n} of {total}", n=min(scene.index + 1, len(run) or 1), total=total)
     if scene.place:
         place = say("step {n} of {total}", n=scene.place[0] + 1, total=scene.place[1])
     elif scene.outer:

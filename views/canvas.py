@@ -17,6 +17,8 @@ from clustep.views.look import FAINT, PLAIN, Look
 Span = tuple[str, int]
 """Text and its style."""
 
+_NUMERALS = "0123456789.-"
+
 T = TypeVar("T")
 
 SPACE = ord(" ")
@@ -191,4 +193,7 @@ def shortened(text: str, width: int) -> str:
     if len(cells) <= width:
         return text
     keep = max(0, width - 1 - (width > 0 and cells[width - 1] == TAIL))
-    return cells[:keep].tobytes().decode("utf-32-le").replace("\0", "") + "…"[:width]
+    kept = cells[:keep].tobytes().decode("utf-32-le").replace("\0", "")
+    if text[len(kept)] in _NUMERALS and (whole := kept.rstrip(_NUMERALS)).endswith(" "):
+        kept = whole  # Part of a number would be a wrong number.
+    return kept.removesuffix("…") + "…"[:width]

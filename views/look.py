@@ -28,11 +28,12 @@ _INKS = {
     "#0072b2 #c27400 #008a63 #b84f8c #857a00 #3aa0d8 #c93f00",
 }
 # The same inks among the 16 standard colours, where the nearest ones would run together.
+# Many terminals show the brown as a yellow, which is faint on white, so there it comes last.
 _STANDARD_INKS = {
     True: "#ffffff #aaaaaa #555555 #ffffff #55ff55 #ff5555 "
     "#55ffff #ffff55 #55ff55 #ff55ff #5555ff #ff5555 #aa5500",
     False: "#000000 #555555 #aaaaaa #000000 #00aa00 #aa0000 "
-    "#0000aa #aa5500 #00aa00 #aa00aa #00aaaa #aa0000 #5555ff",
+    "#0000aa #aa0000 #00aaaa #aa00aa #00aa00 #5555ff #aa5500",
 }
 _BACKGROUNDS = {True: "#14161b", False: "#fcfcfa"}
 

@@ -68,7 +68,7 @@ def chart_panels(scene: Scene, moment: Moment) -> list[Panel]:
         Panel(
             f"chart{number or ''}" if state.tree is None else f"figure{number}",
             literal(name) if number else say("Chart"),
-            literal(name),
+            say("{figure}, by step", figure=literal(name)),
             partial(_draw_figure, scene=scene, name=name, shown=shown),
         )
         for number, name in enumerate(list(scene.top[0].figures)[:3])

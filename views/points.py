@@ -89,7 +89,7 @@ def draw_points(canvas: Canvas, scene: Scene, moment: Moment) -> None:
         and moment.state.space.points is moment.run.setup.data.points
     ):
         run = scene.top[0]
-        extent = _widened(extent, moment.guarded(lambda: _radius(run, min(len(run), 6)), 0))
+        extent = _widened(extent, moment.guarded(lambda: _radius(run, min(len(run), 6)), 0.0))
     plot = plot_on(canvas, extent, equal=True)
     if plot is None:
         return
@@ -214,6 +214,7 @@ def _name_rows(area: Canvas, raster: Raster, moment: Moment, rows: Ints) -> None
     names = moment.run.setup.data.names
     for (x, y), together in sharing.items():
         name = shortened(",".join(area.look.word(names[row]) for row in together), 12)
+        name = f"({name})" if area.look.ascii else name  # where a glyph may be a letter
         width = width_of(name)
         # Beside the point, with a gap after it, so that it is not taken for its neighbour's.
         spots = [(x + 1, y, 0, 1), (x - width, y, 1, 0), (x + 1, y, 0, 0), (x - width, y, 0, 0)]

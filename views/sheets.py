@@ -103,7 +103,7 @@ def _column(
     return spans
 
 
-@lru_cache(2)
+@lru_cache(4)
 def data_sheet(moment: Moment) -> Sheet:
     """The rows with their clusters, for a step that has no table of its own."""
     data = moment.run.setup.data

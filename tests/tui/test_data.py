@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from textual import events
 
 from clustep.teaching.lesson import read_lesson
@@ -112,3 +113,21 @@ async def test_export_asks_before_it_overwrites(using):
         assert report.read_text() == "mine"
         await user.press("down", "enter")
         assert "1626.493" in report.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("leaving", [["q"], ["escape"], ["d", *"iris", "enter"]])
+async def test_edited_points_are_not_lost_unasked(using, leaving):
+    async with using("kmeans", "eight-points", k=2) as user:
+        await user.press("e", "space", "enter", *leaving)
+        assert "Discard them" in user.screen
+        await user.press("enter")
+        assert len(user.app.page.recipe.table) == 9
+        await user.press("S", "enter", "escape")
+        assert user.app.front is user.app.pages[0]
+
+
+async def test_a_direction_keeps_the_options_of_the_run(using):
+    async with using("dbscan", "eight-points", eps=2) as user:
+        await user.press("t", "right", "b", "enter")
+        assert user.app.page.recipe.table.directions
+        assert user.app.page.recipe.parameters == {"eps": 2}

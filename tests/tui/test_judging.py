@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 from clustep.analysis.recipe import Recipe
@@ -102,3 +103,30 @@ async def test_saving_a_plugin_reloads_it_at_the_same_step(using):
         assert "The second, old." in user.screen
         save(PLUGIN.replace("{}", "new"), 3)
         await user.wait_for("The second, new.")
+
+
+async def test_a_k_of_neighbours_is_not_taken_for_clusters(using):
+    async with using("knn", "blobs:40", k=9) as user:
+        await user.press("]")
+        assert "not told how many clusters" in user.screen
+        await user.press("a", *"ward", "enter")
+        assert user.app.page.recipe.parameters == {}
+
+
+async def test_a_rival_is_asked_for_as_many_clusters(using):
+    async with using("kmeans", "blobs:40") as user:
+        await user.press("c", "enter", *"ward", "enter")
+        assert user.app.page.head.comparison.b.result.count == 3
+
+
+async def test_the_gallery_stays_hidden_while_a_slow_run_opens(using):
+    release = threading.Event()
+
+    def opening(app):
+        app.desk.patience = 0
+        app.attempt(lambda: release.wait(30), lambda _: None)
+
+    async with using(opening=opening) as user:
+        assert not user.app.canvas.text().strip()
+        release.set()
+        await user.wait_for("Examples")

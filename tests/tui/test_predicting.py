@@ -64,3 +64,11 @@ async def test_enter_plays_a_lesson_through_at_80_by_24(using, registry, name, l
             ending = stop.narration(language).strip().rstrip("*`.。")[-1]
             shown = [each for each in screens if f" {number}/{len(lesson.stops)} ╯" in each]
             assert ending in shown[0].partition("╯")[0]
+
+
+async def test_options_that_are_letters_are_their_own_keys(using):
+    async with using("kmedoids", "five-objects", k=2) as user:
+        await user.press("g", "2", "enter", "p", "right", "a")
+        asking = user.app.page.quiz.asking
+        assert list(asking.question.options) == ["c", "a"]
+        assert asking.chosen == 1

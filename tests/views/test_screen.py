@@ -6,8 +6,10 @@ import pytest
 from rich.cells import cell_len
 
 from clustep.core.table import Table
+from clustep.views.canvas import shortened
 from clustep.views.look import Look
 from clustep.views.points import Picture
+from clustep.views.projection import project_table
 from clustep.views.scene import Scene
 from clustep.views.screen import draw
 
@@ -77,3 +79,28 @@ def test_escape_codes_in_names_never_reach_the_terminal(run_of):
     table = Table([[0, 0], [4, 4]], ["\x1b]0;x\x07", "\x9b2J"], ["\x1b[31m", "y"], title="\x1bc")
     output = draw(Scene(run_of("kmeans", table, k=2), 1), 120, 36, Look()).ansi()
     assert re.sub(r"\x1b\[[\d;]*[Hm]", "", output).replace("\ufffd", "").isprintable()
+
+
+def test_a_number_is_never_cut_short():
+    assert shortened("25: 0.8061, 31: 0.2648", 20) == "25: 0.8061, 31: …"
+
+
+def test_the_lattice_stays_in_the_result(run_of):
+    run = run_of("som", "blobs")
+    canvas = draw(Scene(run, len(run) - 1), 160, 48, Look())
+    assert re.search("[\u2801-\u28ff]", canvas.found(Picture)[0].plot.canvas.text())
+
+
+def test_a_roomy_picture_holds_whole_circles(run_of):
+    run = run_of("dbscan", "eight-points", eps=2)
+    limits = draw(Scene(run, 0), 160, 48, Look()).found(Picture)[0].plot.limits
+    assert limits.top > 10 + 2
+
+
+def test_a_wide_table_is_projected_on_its_principal_components():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(80, 2)) * [9, 4] @ rng.normal(size=(2, 400)) + rng.normal(
+        size=(80, 400)
+    )
+    left, sizes, _ = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+    assert np.allclose(abs(project_table(Table(values)).points), abs(left * sizes)[:, :2])
