@@ -78,9 +78,15 @@ def _written_alike(found: float, true: float) -> bool:
 
 
 def operand(value: float, decimals: int | None = None) -> str:
-    """A number as it stands after an operator: bracketed when it has a sign or an exponent."""
+    """A number as it stands after an operator: bracketed when negative."""
     text = number(value, decimals)
-    return f"({text})" if text.startswith("-") or "e" in text else text
+    return f"({text})" if text.startswith("-") else text
+
+
+def base(value: float) -> str:
+    """A number as it stands under a power: bracketed when it has a sign or an exponent."""
+    text = number(value)
+    return f"({text})" if "-" in text or "e" in text else text
 
 
 def difference(a: float, b: float) -> str:

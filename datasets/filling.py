@@ -11,7 +11,7 @@ from clustep.core.errors import Refusal
 from clustep.core.exhibits import Cell, Pages, Row, Sheet
 from clustep.core.lazy import later
 from clustep.core.marks import Highlight
-from clustep.core.numbers import number, operand
+from clustep.core.numbers import carried, number, operand
 from clustep.core.step import Step
 from clustep.core.table import Table
 from clustep.core.text import Text, say
@@ -58,6 +58,7 @@ def filled(table: Table, by_mean: bool) -> tuple[Table, Step]:
 def mean_formula(values: Floats) -> Text:
     if not 1 < len(values) <= MOST_TERMS:
         return f"{number(values.sum())} / {len(values)}"
+    (values,) = carried(np.mean, values)
     return f"({' + '.join([number(values[0]), *map(operand, values[1:])])}) / {len(values)}"
 
 

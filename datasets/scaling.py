@@ -10,7 +10,7 @@ from clustep.core.changes import Coordinates
 from clustep.core.exhibits import Pages, Row, Sheet
 from clustep.core.lazy import later
 from clustep.core.marks import Highlight
-from clustep.core.numbers import decimals_for, difference, number, operand
+from clustep.core.numbers import carried, decimals_for, difference, number, operand
 from clustep.core.questions import Calculate
 from clustep.core.step import Step
 from clustep.core.table import Table
@@ -144,12 +144,14 @@ class _Scaling:
         return Sheet(say("Columns"), [say("column"), *names], list(rows))
 
     def _formula(self, row: int, j: int) -> Text:
-        offset = self._offset(self.before.values[row, j], j)
+        given = self.before.values[row, j], self.shift[j], self.spread[j] or 1
+        x, shift, spread = carried(lambda x, shift, spread: (x - shift) / spread, *given)
+        offset = difference(x, shift)
         return say(
             "{row}, {column}: {formula} = {value}",
             row=self.before.names[row],
             column=self.before.columns[j],
-            formula=f"({offset}) / {operand(self.spread[j])}" if self.spread[j] else offset,
+            formula=f"({offset}) / {operand(spread)}" if self.spread[j] else offset,
             value=self.after.values[row, j],
         )
 

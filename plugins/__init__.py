@@ -26,7 +26,7 @@ from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark,
 from clustep.core.metric import Centre, Metric, no_argument
 from clustep.core.neighbours import Nearest, Neighbours
 from clustep.core.norms import norm_distances
-from clustep.core.numbers import carried, difference, number, operand
+from clustep.core.numbers import base, carried, difference, number, operand
 from clustep.core.pairs import (
     Link,
     blocks,
@@ -117,6 +117,7 @@ __all__ = [
     "Tree",
     "Update",
     "algorithm",
+    "base",
     "between_rows",
     "blocks",
     "break_tie",

@@ -14,6 +14,7 @@ from clustep.plugins import (
     Metric,
     Spots,
     Text,
+    base,
     between_rows,
     blocks,
     carried,
@@ -22,7 +23,6 @@ from clustep.plugins import (
     farthest_pair,
     joined,
     number,
-    operand,
     say,
     suits_kd_tree,
 )
@@ -106,7 +106,7 @@ def added_squares(a: Cluster, b: Cluster, metric: Metric, link: Known) -> Measur
         (shown,), (d,) = carried(lambda gap: factor * gap, gap), carried(lambda d: d**2 / 2, height)
         scaled = equation(a.name, b.name, f"√(2×{na}×{nb} / ({na}+{nb})) × {number(shown)}", height)
         rise = say(
-            "The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=operand(d), rise=height**2 / 2
+            "The merge adds d²/2 = {d}²/2 = {rise} to the SSE.", d=base(d), rise=height**2 / 2
         )
         return [*of_gap(), *[scaled] * (na + nb > 2), rise]
 

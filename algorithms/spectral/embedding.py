@@ -22,10 +22,10 @@ from clustep.plugins import (
     Steps,
     Table,
     Text,
+    base,
     carried,
     joined,
     later,
-    operand,
     say,
 )
 
@@ -73,7 +73,7 @@ class Embedding:
     def _working(self) -> list[Text]:
         name, u = self.table.names[0], self._vectors.points[0]
         length, (terms,) = np.linalg.norm(u), carried(np.linalg.norm, u)
-        squares = joined(" + ", [f"{operand(x)}²" for x in terms], most=10)
+        squares = joined(" + ", [f"{base(x)}²" for x in terms], most=10)
         u, n = carried(np.divide, u, length)
         return [
             say("|u({name})| = √({squares}) = {length}", name=name, squares=squares, length=length),

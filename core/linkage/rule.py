@@ -10,7 +10,7 @@ import numpy as np
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.marks import Links, Mark
 from clustep.core.metric import Metric
-from clustep.core.numbers import carried, operand
+from clustep.core.numbers import base, carried
 from clustep.core.table import Table
 from clustep.core.text import Text, joined, say
 from clustep.core.tree import Tree
@@ -121,7 +121,7 @@ class Rule:
 
     def written(self, values: Update = SYMBOLS) -> str:
         """The formula with symbols, or with numbers, in it."""
-        words = values if values is SYMBOLS else map(operand, carried(self._result, *values))
+        words = values if values is SYMBOLS else map(base, carried(self._result, *values))
         return self.formula.format(**dict(zip(Update._fields, words)))
 
     def _result(self, *values: Any) -> Any:

@@ -30,7 +30,7 @@ RUNS = [
     *[("average-linkage", {"metric": each}) for each in ("hamming", "jaccard")],
     *[("kmeans", {"k": 2, "metric": each}) for each in ("euclidean", "manhattan", "sqeuclidean")],
     ("kmeans", {"k": 3, "init": "kmeans++", "restarts": 1}),
-    ("ward", {}),
+    *[("ward", {"scale": each}) for each in ("none", "zscore", "minmax")],
     ("diana", {}),
     ("kmedoids", {"k": 2}),
     ("dbscan", {}),

@@ -116,3 +116,13 @@ def test_thousands_of_clusters_take_few_steps_that_open_into_all(run_of):
     assert np.array_equal(run.labels, np.arange(3000) // 2)
     assert len(run) < 40
     assert np.array_equal(run.into(len(run) - 3).finished().labels, run.labels)
+
+
+@pytest.mark.parametrize("columns", [2, 14])
+def test_a_large_min_points_among_repeated_rows(run_of, columns):
+    rng = np.random.default_rng(0)
+    points = np.zeros((2000, columns))
+    points[:, :2] = rng.normal(rng.choice([0, 9], (2000, 1)), 1, (2000, 2)).round(1)
+    expected = DBSCAN(1.05, min_samples=300).fit(points).labels_
+    assert set(expected) == {-1, 0, 1}
+    assert np.array_equal(run_of("dbscan", points, eps=1.05, min_points=300).labels, expected)

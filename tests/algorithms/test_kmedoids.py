@@ -95,3 +95,10 @@ def test_rows_that_are_no_distance_apart_are_one_row(run_of):
 def test_too_many_rows_are_refused_at_once(recipe_of, registry):
     with pytest.raises(Refusal, match="--sample"):
         recipe_of("kmedoids", np.arange(10_001)).start(registry)
+
+
+def test_a_table_of_distances_has_medoids_but_no_centres(cli, tmp_path):
+    (path := tmp_path / "three.csv").write_text(",a,b,c\na,0,2,6\nb,2,0,5\nc,6,5,0\n")
+    found = cli("run", "kmedoids", path, "--k", 1, "--json").json
+    assert (found["medoids"], found["objective"]) == (["b"], 7)
+    assert "centres" not in found

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from clustep.core.numbers import clock, difference, number, operand
+from clustep.core.numbers import base, carried, clock, difference, number, operand
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_a_negative_operand_is_bracketed():
 
 @pytest.mark.parametrize(("a", "b"), [(1.00001, 1.00004), (1e9 + 0.125, 1e9), (1e-9, 3e-9)])
 def test_a_difference_done_by_hand_gives_the_result(a, b):
-    first, second = (float(each.strip("()")) for each in difference(a, b).split(" − "))
+    first, second = map(float, difference(a, b).split(" − "))
     assert first - second == pytest.approx(a - b, rel=2e-3, abs=0)
 
 
@@ -48,3 +48,15 @@ def test_a_difference_done_by_hand_gives_the_result(a, b):
 )
 def test_seconds_as_a_stopwatch_shows_them(seconds, shown):
     assert clock(seconds) == shown
+
+
+def test_digits_are_carried_only_where_the_result_needs_them():
+    assert difference(9.96486, 5.57649) == "9.9649 − 5.5765"
+    assert difference(2**0.5, 8**0.5) == "1.414 − 2.828"
+    assert difference(0.1 + 0.2, 0.3) == "0.3 − 0.3"
+    (terms,) = carried(np.sum, np.array([85.5625, 109.0625, 2]))
+    assert list(map(number, terms)) == ["85.5625", "109.0625", "2"]
+
+
+def test_a_power_covers_the_whole_of_its_base():
+    assert [base(2), base(-2), base(2e-9)] == ["2", "(-2)", "(2e-09)"]
