@@ -140,7 +140,8 @@ def _ruled(
     most = max(1, columns // (longest + 4))
     most = min(most, max(1, int(extent.right - extent.left))) if counted else most
     x_ticks = round_ticks(limits.left, limits.right, columns, most, 1 if counted else 0)
-    return limits, x_ticks or ((0, " "),), y_ticks or ((0, " " * margin),)
+    # plotext fails on a blank label beside the plot.
+    return limits, x_ticks or ((0, " "),), y_ticks or ((0, "…".rjust(margin)),)
 
 
 def _fitted(extent: Limits, columns: int, rows: int, equal: bool) -> Limits:

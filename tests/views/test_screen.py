@@ -6,8 +6,9 @@ import pytest
 from rich.cells import cell_len
 
 from clustep.core.table import Table
-from clustep.views.canvas import shortened
+from clustep.views.canvas import Canvas, shortened
 from clustep.views.look import Look
+from clustep.views.plot import Limits, plot_on
 from clustep.views.points import Picture
 from clustep.views.projection import project_table
 from clustep.views.scene import Scene
@@ -104,3 +105,7 @@ def test_a_wide_table_is_projected_on_its_principal_components():
     )
     left, sizes, _ = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
     assert np.allclose(abs(project_table(Table(values)).points), abs(left * sizes)[:, :2])
+
+
+def test_axes_are_drawn_where_no_label_fits():
+    assert plot_on(Canvas.blank(12, 6, Look()), Limits(0, 1, 123456.789, 123456.791))
