@@ -63,6 +63,7 @@ class Annex:
             self._process.stdin.write(message)
 
     async def _serve(self) -> None:
+        await asyncio.sleep(0)  # Textual makes tasks eager, and `open` must return first.
         pipe = asyncio.subprocess.PIPE
         # OSError if the system has no room for a process, and the other when it has ended.
         with suppress(OSError, asyncio.IncompleteReadError):
