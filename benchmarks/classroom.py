@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import asyncssh
 import numpy as np
@@ -17,8 +18,17 @@ from benchmarks.timing import Ratio
 
 CODE, DATA, K = "bench", "blobs:300", "8"
 SIZES = [(80 + 3 * n, 24 + 5 * n % 27) for n in range(40)]
-KEYS = ["\x1b[C"] * 20 + ["\x1b[D"] * 10
+KEYS = ["\x1b[C"] * 15 + ["\x1b[D"] * 5
+JUMPS = ["\x1b[F", "\x1b[H"] * 4
+"""End and Home. The server draws the steps on either side ahead of time, but not these."""
 BUDGET = 500  # MB
+
+
+class Figures(NamedTuple):
+    times: list[float]
+    """The p95 for each list of keys."""
+    memory: float = 0
+    memory_after_visits: float = 0
 
 
 class Listener(asyncssh.SSHClientSession[bytes]):
@@ -53,22 +63,24 @@ class Client:
 
 async def quiet(clients: list[Client], since: float, seconds: float = 0.4) -> float:
     """When the last byte came, once every client has heard something and all have gone quiet."""
-    while True:
-        await asyncio.sleep(0.05)
-        heard = [each.listener.heard for each in clients]
-        if min(heard) > since and time.perf_counter() - max(heard) > seconds:
-            return max(heard)
+    async with asyncio.timeout(120):
+        while True:
+            await asyncio.sleep(0.05)
+            heard = [each.listener.heard for each in clients]
+            if min(heard) > since and time.perf_counter() - max(heard) > seconds:
+                return max(heard)
 
 
 async def join_all(port: int, count: int) -> list[Client]:
+    """All at once. One that is refused ends the benchmark."""
     clients = await asyncio.gather(*(Client.join(port, n) for n in range(count)))
     await quiet(clients, 0, 3)
     return clients
 
 
-async def p95(teacher: Client, followers: list[Client]) -> float:
+async def p95(teacher: Client, followers: list[Client], keys: list[str]) -> float:
     seconds = []
-    for key in KEYS:
+    for key in keys:
         began = time.perf_counter()
         teacher.channel.write(key.encode())
         seconds.append(await quiet(followers, began) - began)
@@ -92,8 +104,9 @@ def megabytes(pid: int) -> float:
     return sum(rss for own, parent, rss in rows if pid in (own, parent)) / 1024
 
 
-async def ours(followers: int, explorers: int = 0, visits: int = 0) -> tuple[float, float, float]:
-    """The p95, and the memory before and after `visits` more have joined and left."""
+async def ours(
+    presses: list[list[str]], followers: int, explorers: int = 0, visits: int = 0
+) -> Figures:
     key = asyncssh.generate_private_key("ssh-ed25519")
     with tempfile.TemporaryDirectory() as folder:
         key.write_public_key(public := Path(folder, "teacher.pub"))
@@ -110,12 +123,12 @@ async def ours(followers: int, explorers: int = 0, visits: int = 0) -> tuple[flo
                     each.channel.write(b"e")
                 await quiet(away, began, 5)
             stepping = asyncio.create_task(keep_stepping(away))
-            seconds = await p95(teacher, clients[:followers])
+            times = [await p95(teacher, clients[:followers], each) for each in presses]
             stepping.cancel()
-            await come_and_go(port, visits // 2)
+            await come_and_go(port, visits // 10)
             before = megabytes(pid)
             await come_and_go(port, visits)
-            return seconds, before, megabytes(pid)
+            return Figures(times, before, megabytes(pid))
 
 
 async def keep_stepping(explorers: list[Client]) -> None:
@@ -136,20 +149,23 @@ async def come_and_go(port: int, count: int) -> None:
     await asyncio.sleep(3 * bool(count))
 
 
-async def one_app_each(followers: int) -> float:
+async def one_app_each(followers: int) -> Figures:
     with served([sys.executable, "-m", "benchmarks.one_app_each", DATA, K]) as (port, _):
         clients = await join_all(port, followers)
-        return await p95(clients[0], clients)
+        return Figures([await p95(clients[0], clients, each) for each in (KEYS, JUMPS)])
 
 
 def measure() -> Iterator[Ratio]:
     peer = "one untuned Textual app each"
-    hundred, before, after = asyncio.run(ours(100, visits=1000))
-    yield Ratio(
-        "Key to the last of 100 followers, p95", peer, hundred, asyncio.run(one_app_each(100))
+    hundred, theirs = (
+        asyncio.run(ours([KEYS, JUMPS], 100, visits=1000)),
+        asyncio.run(one_app_each(100)),
     )
-    yield Ratio("Memory after 1,000 joins and leaves", "before them", after, before, "MB")
+    for move, *times in zip(("A step", "A jump"), hundred.times, theirs.times):
+        yield Ratio(f"{move}, to the last of 100 followers, p95", peer, *times)
+    memory = hundred.memory_after_visits, hundred.memory
+    yield Ratio("Memory after 1,000 joins and leaves", "before them", *memory, "MB")
     for who, counts in (("300 followers", (300, 0)), ("70 followers, 30 explorers", (70, 30))):
-        seconds, memory, _ = asyncio.run(ours(*counts))
-        yield Ratio(f"Key to the last screen, {who}, p95", "100 followers", seconds, hundred)
-        yield Ratio(f"Memory, {who}", "the budget", memory, BUDGET, "MB")
+        crowd = asyncio.run(ours([JUMPS], *counts))
+        yield Ratio(f"A jump, {who}, p95", "100 followers", crowd.times[0], hundred.times[1])
+        yield Ratio(f"Memory, {who}", "the budget", crowd.memory, BUDGET, "MB")

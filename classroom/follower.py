@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
 
+from clustep.classroom.frames import Frames
 from clustep.classroom.keyboard import Input
 from clustep.classroom.members import spaced
 from clustep.classroom.polls import Poll
@@ -84,21 +85,26 @@ class Follower:
     def frame(self) -> str:
         """The codes that bring the terminal up to date."""
         self._catch_up()
-        (width, height), look, frames = self._terminal.size, self._terminal.look, self._room.frames
-        own = self._with_answer()
-
-        def drawn() -> Canvas:
-            try:
-                return draw(self._picture(own), width, height - 1, look)
-            except Exception:  # It may be this size alone, and the next step may be fine.
-                return draw(UNDRAWN, width, height - 1, look)
-
-        canvas = frames.canvas((width, height, look, own), drawn)
-        output = frames.change(self._shown, canvas)
-        if (bar := (self._bar_text(), look, width, height)) != self._bar:
+        canvas = self._canvas(self._room.frames, self._with_answer())
+        output = self._room.frames.change(self._shown, canvas)
+        if (bar := (self._bar_text(), self._terminal.look, *self._terminal.size)) != self._bar:
             output += bar_alone(*bar).ansi()
         self._shown, self._bar = canvas, bar
         return output
+
+    def prepare(self, frames: Frames) -> None:
+        frames.change(self._shown, self._canvas(frames, _Own(self._own.tab)))
+
+    def _canvas(self, frames: Frames, own: _Own) -> Canvas:
+        (width, height), look = self._terminal.size, self._terminal.look
+
+        def drawn() -> Canvas:
+            try:
+                return draw(self._personal(frames.picture, own), width, height - 1, look)
+            except Exception:  # It may be this size alone, and the next step may be fine.
+                return draw(UNDRAWN, width, height - 1, look)
+
+        return frames.canvas((width, height, look, own), drawn)
 
     def _with_answer(self) -> _Own:
         own, poll = self._own, self._poll
@@ -111,13 +117,12 @@ class Follower:
         sent = say("You answered {answer}. Wait for the teacher.", answer=poll.worded(answer))
         return replace(own, asking=Asking(poll.question, True, *given), sent=sent)
 
-    def _picture(self, own: _Own) -> Scene | Board:
+    def _personal(self, picture: Scene | Board, own: _Own) -> Scene | Board:
         if own.helping:
             about = say(
                 "If you are cut off, give your own code as the password: it keeps your score."
             )
             return replace(help_board(listing(self)), notice=(about, MUTED))
-        picture = self._room.picture
         keys: list[Key] = [
             *(answer_hints(own.asking) if own.asking and not own.sent else []),
             *([] if own.asking else [("e", say("explore"))]),

@@ -1,16 +1,35 @@
 """The screens of one picture, drawn and compared once for all who see it alike."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
+from clustep.views.boards import Board
 from clustep.views.canvas import Canvas
+from clustep.views.scene import Scene
 
 MOST_KEPT = 400  # One who resizes for ever must not fill the memory.
 
 
 class Frames:
-    def __init__(self) -> None:
+    def __init__(self, picture: Scene | Board) -> None:
+        self.picture = picture
+        self._essence = _essence(picture)
         self._canvases: dict[Hashable, Canvas] = {}
         self._changes: dict[tuple[Canvas | None, Canvas], str] = {}
+
+    def shows(self, picture: Scene | Board) -> bool:
+        return self._essence is not None and self._essence == _essence(picture)
+
+    def neighbours(self) -> list[Scene]:
+        """What the next key is likely to show: the step after this one, or the one before."""
+        scene = self.picture
+        if self._essence is None or not isinstance(scene, Scene) or scene.asking:
+            return []
+        return [
+            replace(scene, index=index, remarks=[], why_scroll=0, sheet_scroll=(0, 0))
+            for index in (scene.index + 1, scene.index - 1)
+            if 0 <= index < len(scene.run)
+        ]
 
     def canvas(self, likeness: Hashable, draw: Callable[[], Canvas]) -> Canvas:
         if likeness not in self._canvases:
@@ -25,3 +44,11 @@ class Frames:
                 self._changes.clear()
             self._changes[old, new] = "" if old is new else new.ansi(old)
         return self._changes[old, new]
+
+
+def _essence(picture: Scene | Board) -> dict[str, object] | None:
+    """All that decides a picture; None if that cannot be told, as while its run goes on."""
+    if isinstance(picture, Board) or picture.other:
+        return None
+    told, settled = picture.narration, picture.run.done and picture.top[0].done
+    return dict(vars(picture), narration=told and (told.markdown, told.place)) if settled else None

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from clustep.classroom.members import Member, Register
 from clustep.classroom.polls import Poll, Results
 from clustep.core.questions import Question
 from clustep.core.text import say
+from clustep.tui.jobs import Job
 from clustep.views.boards import Board
 from clustep.views.classroom import WAITING
 from clustep.views.scene import Scene
@@ -31,16 +33,21 @@ class Room:
     def __init__(self, register: Register, results: Results, annex: Annex) -> None:
         self.register, self.results, self.annex = register, results, annex
         self.students: dict[Member, Student] = {}
-        self.picture: Scene | Board = WAITING
         self.visit = Visit()
         """What one who leaves to explore starts from."""
-        self.frames = Frames()
+        self.frames = Frames(WAITING)
         self.poll: Poll | None = None
         self.changed: Callable[[], None] = lambda: None
         """Called when the roster or the tally has changed."""
         self._numbers = count(1)
         self._stale: dict[Student, None] = {}
         self._drawing = False
+        self._near: list[Frames] = []
+        self._preparing: asyncio.Task[None] | None = None
+
+    @property
+    def picture(self) -> Scene | Board:
+        return self.frames.picture
 
     @property
     def open_poll(self) -> Poll | None:
@@ -84,12 +91,34 @@ class Room:
         if isinstance(picture, Scene):
             other = picture.other and replace(picture.other, shared=True)
             picture = replace(picture, shared=True, other=other)
-        self.picture = replace(picture, notice=None, keys=())
-        self._redraw()
+        self._near = [self.frames, *self._near]
+        self._turn_to(self._frames_of(replace(picture, notice=None, keys=())))
+
+    def _frames_of(self, picture: Scene | Board) -> Frames:
+        return next((each for each in self._near if each.shows(picture)), None) or Frames(picture)
 
     def _redraw(self) -> None:
-        self.frames = Frames()
+        self._near = []
+        self._turn_to(Frames(self.picture))
+
+    def _turn_to(self, frames: Frames) -> None:
+        self.frames = frames
+        self._near = [self._frames_of(each) for each in frames.neighbours()]
         self.refresh(*self.students.values())
+        if self._preparing:
+            self._preparing.cancel()
+        self._preparing = asyncio.create_task(self._prepare())
+
+    async def _prepare(self) -> None:
+        """While the teacher talks, draw the steps on either side, so that a key only sends."""
+        for frames in self._near if self.students else ():
+            await asyncio.sleep(TURN_SECONDS)
+            job = Job(partial(_work_out, frames.picture))
+            while self._drawing or not job.done():
+                await asyncio.sleep(TURN_SECONDS)
+            for student in [] if job.exception() else list(self.students.values()):
+                student.prepare(frames)
+                await asyncio.sleep(0)
 
     def call_back(self) -> None:
         for student in self.students.values():
@@ -122,3 +151,10 @@ class Room:
             student.terminal.close(say("The class is over."))
         self.results.flush()
         await self.annex.close()
+
+
+def _work_out(scene: Scene | Board) -> None:
+    """A step's lazy parts may be slow, so they are asked for off the class's thread first."""
+    if isinstance(scene, Scene):
+        for part in (scene.run.working, scene.run.sheet, scene.run.charts):
+            part(scene.index)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from clustep.classroom.follower import Follower
+from clustep.classroom.frames import Frames
 from clustep.classroom.keyboard import Input, Keyboard
 from clustep.classroom.limits import MOST_EXPLORERS
 from clustep.classroom.members import Member, spaced
@@ -96,6 +97,10 @@ class Student:
             if self._frame_due:
                 self._next_frame = began + max(OWN_FRAME_SECONDS, took / OWN_SHARE)
         self._frame_due = False
+
+    def prepare(self, frames: Frames) -> None:
+        if not self._away:
+            self._follower.prepare(frames)
 
     def _input(self, event: Input) -> None:
         if not (self._away or self.terminal.closed):

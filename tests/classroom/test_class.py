@@ -1,6 +1,8 @@
+from clustep.classroom import follower
 from clustep.classroom.guest import Visit
 from clustep.classroom.terminal import LEAVE
 from clustep.teaching.lesson import bundled_lesson
+from clustep.views.look import Look
 
 
 async def test_each_follower_has_their_own_size_colours_and_language(teaching):
@@ -26,6 +28,21 @@ async def test_late_arrivals_land_on_the_step_and_follow_a_new_method(teaching):
         await course.teacher.does("a", "Type to narrow")
         await course.teacher.does("ward enter", "ward · eight-points")
         await late.sees("ward · eight-points")
+
+
+async def test_a_step_that_was_drawn_ahead_is_the_same_and_needs_no_drawing(teaching, monkeypatch):
+    drawn, draw = [], follower.draw
+    monkeypatch.setattr(follower, "draw", lambda x, *more: drawn.append(x) or draw(x, *more))
+    async with teaching() as course:
+        early = await course.join("li")
+        await course.teacher.does("right", "step 2 of")
+        await course.until(lambda: any(each.index == 2 for each in drawn))
+        assert "step 3 of" not in early.received
+        await course.teacher.does("right", "step 3 of")
+        await early.sees("step 3 of")
+        assert [each.index for each in drawn].count(2) == 1
+        fresh = draw(course.room.picture, 80, 23, Look()).text().splitlines()[:-1]
+        await course.until(lambda: early.screen.splitlines()[:-2] == fresh)
 
 
 async def test_an_explorer_goes_their_own_way_and_comes_back(teaching):
