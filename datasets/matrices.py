@@ -21,8 +21,7 @@ def matrix_of(
     `down` and `across` are the names of the rows and of the columns, or empty. With no diagonal
     to tell by, the numbers are similarities if the title has called the objects `alike`.
     """
-    if down and set(down) == set(across) and len(down) == len(across):
-        values, across = values[:, [across.index(name) for name in down]], down
+    values, across = _in_order_of_rows(values, down, across)
     labelled = bool(down) and list(down) == list(across)
     if kind is None and not labelled:
         _check_whole(values, down, across)
@@ -38,6 +37,7 @@ def matrix_of(
                     columns=values.shape[1],
                 )
             )
+        _check_no_triangle(values, down, across)
         return None
     square, names, triangle = squared
     rounding = np.abs(square) < _ROUNDING * np.nanmax(np.abs(square))
@@ -46,6 +46,16 @@ def matrix_of(
         kind = kind or "similarities"
     kind = kind or _kind(square, labelled, triangle)
     return _as_distances(square, names or Numbered(len(square)), kind) if kind else None
+
+
+def _in_order_of_rows(values: Floats, down: Names, across: Names) -> tuple[Floats, Names]:
+    """A triangle with no diagonal has one column that no row is named after."""
+    others = [name for name in across if name not in down]
+    if len(down) != len(across) or len(others) > 1 or not down:
+        return values, across
+    shared = [name for name in down if name in across]
+    order = [*others, *shared] if down[0] in across else [*shared, *others]
+    return values[:, [across.index(name) for name in order]], order
 
 
 def _check_whole(values: Floats, down: Names, across: Names) -> None:
@@ -60,6 +70,14 @@ def _check_whole(values: Floats, down: Names, across: Names) -> None:
                 "column. Complete it, or give --as points.",
                 names=sorted({*down} ^ {*across}),
             )
+        )
+
+
+def _check_no_triangle(values: Floats, down: Names, across: Names) -> None:
+    diagonal = [values[down.index(name), across.index(name)] for name in {*down} & {*across}]
+    if len(diagonal) >= max(2, len(down) - 1) and np.isnan(diagonal).all():
+        raise Refusal(
+            say("This looks like a triangle of distances with a gap. Fill it, or give --as points.")
         )
 
 

@@ -79,7 +79,8 @@ def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
     down = frame.columns[0].texts()
     if frame.headed and len({*down} & {*frame.headings[1:]}) >= max(2, len(frame) - 1):
         # The headings name objects, whatever else they might mean.
-        roles = Roles(0, None, [j for j in range(1, width) if j in measures.numeric])
+        objects = [j for j in range(1, width) if j in measures.numeric or frame.headings[j] in down]
+        roles = Roles(0, None, objects)
     elif not frame.headed and width > len(frame) > 2 and down == list(Numbered(width - 1)):
         roles = Roles(0, None, range(1, width))
     elif reading.kind is None and abs(len(roles.features) - len(frame)) > 1:

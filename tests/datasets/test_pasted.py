@@ -73,6 +73,7 @@ def test_rows_named_as_axes_are_pointed_at(read, notes):
         "1 0 2 6 10\n2 2 0 5 9\n3 6 5 0 4\n4 10 9 4 0",
         "1e-16 2 6 10\n2 0 5 9\n6 5 -2e-16 4\n10 9 4 0",
         "from,to,distance\nA,B,2\nA,C,6\nC,B,5\nA,D,10\nB,D,9\nC,D,4",
+        ",D,C,B\nA,10,6,2\nB,9,5,\nC,4,,",
         "Dissimilarities\n,A,B,C\nB,2\nC,6,5\nD,10,9,4",
     ],
 )
@@ -139,6 +140,8 @@ def test_yes_and_no_beside_measures_are_clustered_only_if_chosen(read, notes):
         ("n,a,b\nA,yes,no\nB,no,no\nC,yse,yes\nD,no,no", "yse"),
         ("n,pop,area\na,1,234,12\nb,730,800\nc,950,100", "Row 2 has 4 cells"),
         ("0 21 62 100\n20 0 51 93\n60 50 0 44\n101 90 40 0", "not symmetric"),
+        (",B,C,D\nA,2O,6,10\nB,,5,9\nC,,,4", "2O"),
+        (",B,C,D\nA,NA,6,10\nB,,5,9\nC,,,4", "--as points"),
         ("<html><table><tr><td>1</td></tr></table></html>", "web page"),
         ('[{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "JSON"),
     ],
