@@ -11,6 +11,7 @@ from clustep.classroom.members import spaced
 from clustep.classroom.polls import Poll
 from clustep.classroom.room import Room
 from clustep.core.errors import Refusal
+from clustep.core.questions import Pick
 from clustep.core.text import Text, joined, say
 from clustep.tui.answering import answer_hints, answer_of, edited
 from clustep.tui.keys import dispatch, key, listing, named, pressed
@@ -71,7 +72,9 @@ class Follower:
         poll, scene = self._room.poll, self._room.picture
         if poll is not self._poll:
             # No option is chosen at first, so that a stray Enter gives no answer.
-            self._poll, self._own = poll, _Own(asking=poll and Asking(poll.question, chosen=-1))
+            chosen = -1 if poll and isinstance(poll.question, Pick) else 0
+            asking = Asking(poll.question, chosen=chosen) if poll else None
+            self._poll, self._own = poll, _Own(asking=asking)
         if isinstance(scene, Scene):
             if (step := (id(scene.run), scene.index, scene.why_scroll)) != self._step:
                 self._step = step
@@ -113,7 +116,7 @@ class Follower:
         if poll is None or self._member not in poll.answers:
             return own
         answer, _ = poll.answers[self._member]
-        given = (answer, "") if isinstance(answer, int) else (-1, answer)
+        given = (answer, "") if isinstance(answer, int) else (0, answer)
         sent = say("You answered {answer}. Wait for the teacher.", answer=poll.worded(answer))
         return replace(own, asking=Asking(poll.question, True, *given), sent=sent)
 

@@ -14,7 +14,7 @@ from clustep.core.text import Text, joined, render, say
 from clustep.teaching.quiz import Verdict, grade, right_answer, right_reason
 from clustep.teaching.spreadsheet import csv_line, csv_text
 from clustep.tui.answering import verdict_lines
-from clustep.views.look import PLAIN
+from clustep.views.look import ACCENT, BOLD, MUTED, PLAIN
 
 HEADER = ("time", "poll", "question", "student", "answer", "right")
 LONGEST_BAR = 12
@@ -46,14 +46,19 @@ class Poll:
             member.score.record(self.number, verdict.right)
 
     def feedback(self, member: Member | None = None) -> list[tuple[Text, int]]:
-        """The verdicts on this member's answers; for anyone else, the right ones' arithmetic."""
-        lines: list[tuple[Text, int]] = []
-        for poll in [self] if self.followed else [*self.earlier, self]:
-            if member in poll.answers:
-                lines += verdict_lines(poll.answers[member][1])[: 1 if self.followed else None]
-            elif not self.followed and (reason := right_reason(poll.question)):
-                lines.append((reason, PLAIN))
-        return lines
+        """How a revealed poll went for this member and for the class, then the earlier ones."""
+        verdict, *reasons = self._verdict(member)
+        lines = [verdict, (self.outcome(), ACCENT | BOLD)]
+        if not self.followed:
+            lines += reasons
+            for poll in self.earlier:
+                lines += [(poll.question.prompt, MUTED), *poll._verdict(member)]
+        return [line for line in lines if line[0]]
+
+    def _verdict(self, member: Member | None) -> list[tuple[Text, int]]:
+        if member in self.answers:
+            return verdict_lines(self.answers[member][1])
+        return [("", PLAIN), (right_reason(self.question), PLAIN)]
 
     def worded(self, answer: int | str) -> Text:
         return (

@@ -86,6 +86,8 @@ class Room:
         finally:
             self._drawing = False
             self.refresh()
+        if self._preparing is None or self._preparing.done():
+            self._preparing = asyncio.create_task(self._prepare())
 
     def show(self, picture: Scene | Board) -> None:
         if isinstance(picture, Scene):
@@ -107,11 +109,11 @@ class Room:
         self.refresh(*self.students.values())
         if self._preparing:
             self._preparing.cancel()
-        self._preparing = asyncio.create_task(self._prepare())
+        self._preparing = None
 
     async def _prepare(self) -> None:
         """While the teacher talks, draw the steps on either side, so that a key only sends."""
-        for frames in self._near if self.students else ():
+        for frames in self._near:
             await asyncio.sleep(TURN_SECONDS)
             job = Job(partial(_work_out, frames.picture))
             while self._drawing or not job.done():

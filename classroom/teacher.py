@@ -18,8 +18,8 @@ from clustep.tui.pages.run import RunPage
 from clustep.tui.pages.stepper import Stepper
 from clustep.views.canvas import SPACE, Canvas
 from clustep.views.classroom import UNDRAWN, Invitation, with_bar
-from clustep.views.look import ACCENT, BAD, BOLD, PLAIN, Look
-from clustep.views.scene import Key, Scene
+from clustep.views.look import ACCENT, BAD, PLAIN, Look
+from clustep.views.scene import Asking, Key, Scene
 from clustep.views.screen import draw_on
 
 NEWS_SECONDS = 0.1
@@ -66,7 +66,7 @@ class Teacher(Clustep):
         if page.public:
             picture = page.picture()
             if room.poll and isinstance(picture, Scene):
-                picture = self._with_outcome(picture, room.poll)
+                picture = self._with_poll(picture, room.poll)
             room.show(picture)
         if isinstance(page, RunPage):
             *outer, index = page.head.scene().path
@@ -97,24 +97,26 @@ class Teacher(Clustep):
         keys: list[Key] = [("P", say("poll")), ("R", say("roster")), ("C", say("call back"))]
         canvas = with_bar(canvas, joined(" · ", filter(None, news)), [*keys, ("J", say("code"))])
         if room.poll and isinstance(picture, Scene):
-            picture = self._with_tally(self._with_outcome(picture, room.poll), room.poll)
+            picture = self._with_tally(self._with_poll(picture, room.poll), room.poll)
         try:
             draw_on(canvas, picture)
         except Exception as error:
             canvas.chars[:], canvas.styles[:] = SPACE, PLAIN
             draw_on(canvas, replace(UNDRAWN, notice=(as_problem(error).text, BAD)))
 
-    def _with_outcome(self, scene: Scene, poll: Poll) -> Scene:
+    def _with_poll(self, scene: Scene, poll: Poll) -> Scene:
         if not poll.revealed:
             return replace(scene, status=(say("poll {n}", n=poll.number), ACCENT))
-        return replace(scene, remarks=[(poll.outcome(), ACCENT | BOLD), *scene.remarks])
+        # The next question waits until it is put.
+        return replace(scene, asking=scene.asking and Asking(poll.question, scene.asking.ahead, -1))
 
     def _with_tally(self, scene: Scene, poll: Poll) -> Scene:
         if poll.revealed or scene.asking is None:
+            outcome, *reasons = poll.feedback()
             going_on = [("Enter", say("poll the next question")), ("Esc", say("skip")), HELP]
             return replace(
                 scene,
-                remarks=[*scene.remarks[:1], (poll.commonest(), PLAIN), *poll.feedback()],
+                remarks=[outcome, (poll.commonest(), PLAIN), *reasons],
                 keys=going_on if poll.followed else scene.keys,
             )
         count = say(

@@ -20,6 +20,7 @@ class Asking:
     question: Question
     ahead: bool = True
     chosen: int = 0
+    """-1 if no answer is being given."""
     typed: str = ""
 
 

@@ -51,8 +51,8 @@ def why_panel(canvas: Canvas, scene: Scene, moment: Moment, with_line: bool = Fa
         lines, options = _why_lines(scene, moment, look, width), {}
     hidden = max(0, len(lines) - inside.height)
     wanted = scene.why_scroll
-    if scene.asking:  # Keep the answer that is being given in view.
-        answer = options.get(scene.asking.chosen, (0 if options else len(lines) - 1,))[0]
+    if scene.asking and scene.asking.chosen >= 0:  # Keep the answer that is being given in view.
+        answer = options.get(scene.asking.chosen, (len(lines) - 1,))[0]
         wanted = max(wanted, answer + 1 - inside.height)
     top = max(0, min(wanted, hidden))
     inside.target(Scrolled("why", (top, 0)))

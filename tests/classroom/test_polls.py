@@ -62,6 +62,7 @@ async def test_the_first_of_two_questions_does_not_give_away_the_second(teaching
         await student.does("a enter", "You answered north")
         await course.teacher.does("enter", "poll the next question")
         await student.sees("Not quite")
+        assert "How far" not in student.received
         await course.teacher.does("enter", "0 of 2 have answered")
         await student.does("b enter", "You answered forty-one")
         assert not any("41 away" in each.received for each in (student, silent, course.teacher))

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import termios
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest.mock import MagicMock
 
@@ -68,13 +68,16 @@ def running(until):
     return run
 
 
-def alive_in(session):
-    table = subprocess.check_output(["ps", "-A", "-o", "pid=,stat="], text=True)
-    found = []
-    for pid, state in map(str.split, table.splitlines()):
-        with suppress(OSError):
-            found += [pid] * (os.getsid(int(pid)) == session and "Z" not in state)
-    return found
+def parents():
+    """Of each living process."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
+    rows = map(str.split, table.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if "Z" not in state}
+
+
+def descendants(pid):
+    children = {each for each, parent in parents().items() if parent == pid}
+    return children.union(*map(descendants, children))
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")
@@ -98,13 +101,14 @@ async def test_a_plugin_is_taught_to_openssh_and_a_signal_ends_it_all(
             await student.does("", "step 2 of")
             await student.does("e", "exploring on your own")
             await student.does("\x1b[C", "step 3 of")
-            assert len(alive_in(teacher.process.pid)) > 1
+            started = descendants(teacher.process.pid)
+            assert len(started) == 3  # The explorers' process, and one each for the plugin.
             teacher.process.send_signal(signal.SIGTERM)
             await student.does("", "The class is over.")
             assert LEAVE.encode() in student.received
             await until(lambda: teacher.process.poll() == 0 == student.process.poll())
             assert termios.tcgetattr(teacher.side)[3] & termios.ECHO
-            await until(lambda: not alive_in(teacher.process.pid))
+            await until(lambda: started.isdisjoint(parents()))
 
 
 def test_a_class_open_to_all_shows_the_computers_own_address(monkeypatch):
