@@ -7,7 +7,7 @@ import numpy as np
 
 from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.metric import Metric
-from clustep.core.pairs import BLOCK, blocks, distinct, finite
+from clustep.core.pairs import BLOCK, blocks, distinct, finite, near_box
 from clustep.core.ties import replaying, smallest
 
 if TYPE_CHECKING:
@@ -90,8 +90,10 @@ class Neighbours:
         limit, found = radius + self.metric.tolerance, np.zeros(len(places), bool)
         if self._suits_tree(places):
             bound = limit * (1 + 1e-9) or np.inf  # The tree's own bound leaves out its edge.
-            gaps = self._tree.query(places, p=self._p, distance_upper_bound=bound)[0]
-            return np.asarray(gaps <= limit)
+            near = near_box(places, self.points, bound)
+            gaps = self._tree.query(places[near], p=self._p, distance_upper_bound=bound)[0]
+            found[near] = gaps <= limit
+            return found
         for part in blocks(len(places), len(self.points)):
             found[part] = self._inside(places[part], limit).any(axis=1)
         return found

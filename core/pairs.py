@@ -92,8 +92,8 @@ def closest_pair(metric: Metric, a: Floats, b: Floats) -> Link:
     # Any pair bounds the answer, and only what lies that near the other set's box can beat it.
     guess = b[metric(a[0], b).argmin()]
     bound = float(metric(guess, a).min()) * (1 + 1e-9) + metric.tolerance
-    near_b = _near_box(b, a, bound)
-    near_a = _near_box(a, b[near_b], bound)
+    near_b = near_box(b, a, bound)
+    near_a = near_box(a, b[near_b], bound)
     distances, nearest = nearest_among(metric, b[near_b], a[near_a], bound)
     best = distances.argmin()
     return Link(int(near_a[nearest[best]]), int(near_b[best]), float(distances[best]))
@@ -104,7 +104,7 @@ def farthest_pair(metric: Metric, a: Floats, b: Floats) -> Link:
     return _extreme(metric, a, b, 1)
 
 
-def _near_box(points: Floats, others: Floats, reach: float) -> Ints:
+def near_box(points: Floats, others: Floats, reach: float) -> Ints:
     """Which of `points` lie within `reach` of the box around `others`, in every column."""
     near = np.ones(len(points), dtype=bool)
     for column, other in zip(points.T, others.T):

@@ -65,7 +65,7 @@ class Density:
         if self.graph is None:
             points, rows = self.data.points, np.flatnonzero(wanted)
             sources = points[frontier[distinct(points[frontier])[0]]]
-            return rows[Neighbours(sources, self.metric).reach(points[rows], self.eps)]
+            return rows[Neighbours(sources, self.metric).reach(points.take(rows, 0), self.eps)]
         starts, stops = self.graph.indptr[frontier], self.graph.indptr[frontier + 1]
         ends = (sizes := stops - starts).cumsum()
         rows = self.graph.indices[(stops - ends).repeat(sizes) + np.arange(ends[-1])]

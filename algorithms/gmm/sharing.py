@@ -135,19 +135,20 @@ class Sharing:
     def _square_line(self, row: int, j: int) -> Text:
         """The squared Mahalanobis distance, term by term where there are few."""
         mixture, x = self.mixture, self.sample.data.points[row]
+        q = mixture.squared_distances(x[:, None])[j, 0]
+        if len(x) > 2:
+            return say("q{j} = {worked}", j=j + 1, worked=q)
         inverse, point, mean = carried(
             lambda inverse, x, mean: (x - mean) @ inverse @ (x - mean),
             np.linalg.inv(mixture.covariances[j]),
             x,
             mixture.means[j],
         )
-        gaps = [f"({difference(a, b)})" for a, b in zip(point[:2], mean)]
+        gaps = [f"({difference(a, b)})" for a, b in zip(point, mean)]
         terms = [f"{operand(weight)}×{gap}²" for weight, gap in zip(inverse.diagonal(), gaps)]
         if len(x) == 2 and abs(inverse[0, 1]) > 1e-12 * inverse.diagonal().prod() ** 0.5:
             terms.insert(1, f"2×{operand(inverse[0, 1])}×{gaps[0]}×{gaps[1]}")
-        worked = [joined(" + ", terms)] if len(x) <= 2 else []
-        q = mixture.squared_distances(x[:, None])[j, 0]
-        return say("q{j} = {worked}", j=j + 1, worked=joined(" = ", [*worked, q]))
+        return say("q{j} = {worked}", j=j + 1, worked=joined(" = ", [joined(" + ", terms), q]))
 
     def _share_line(self, row: int, j: int) -> Text:
         logs = self.mixture.log_densities(self.sample.columns[:, row : row + 1])[:, 0]

@@ -10,6 +10,7 @@ from clustep.plugins import (
     Centres,
     Floats,
     Highlight,
+    Ints,
     Links,
     Metric,
     Pages,
@@ -19,6 +20,7 @@ from clustep.plugins import (
     Table,
     Text,
     carried,
+    frozen,
     largest,
     later,
     progress,
@@ -65,9 +67,9 @@ def draw_steps(data: Table, metric: Metric, rows: Sequence[int], how: Draw) -> I
         stage=say("start"),
         working=[say("μ{j} = {centre}", j=1, centre=data.points[rows[0]])],
     )
-    gaps = np.full(len(data), np.inf)
+    gaps, drawn = np.full(len(data), np.inf), frozen(rows)
     for count, row in enumerate(rows[1:], 1):
-        earlier = list(rows[:count])
+        earlier = drawn[:count]
         gaps = np.minimum(gaps, metric(data.points[earlier[-1]], data.points))
         closest = earlier[int(metric(data.points[row], data.points[earlier]).argmin())]
         total = float(_weights(metric, gaps).sum())
@@ -122,7 +124,7 @@ def _working(
 def _gap_rows(
     data: Table,
     metric: Metric,
-    earlier: list[int],
+    earlier: Ints,
     drawn: int,
     total: float,
     width: int,

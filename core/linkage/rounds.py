@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from clustep.core.arrays import Floats, Ints
+from clustep.core.linkage.copies import Gathered, gather_copies
 from clustep.core.linkage.matrix import all_distances, merge_in_turn, shrunk
 from clustep.core.linkage.rule import Merges, Rule, Update, levels
 from clustep.core.metric import Metric
@@ -19,10 +20,18 @@ WORTH_A_ROUND = 0.04  # of the clusters merging. Ties and chains allow fewer, an
 
 
 def merge_in_rounds(points: Floats, metric: Metric, rule: Rule) -> Merges:
-    clusters = _Clusters(points, metric, rule)
+    gathered = gather_copies(points, metric, rule)
+    merges = _rounds(_Clusters(points, metric, rule, gathered), len(points), rule, metric)
+    if gathered is None:
+        return merges
+    pairs, heights, tied = map(np.concatenate, zip(gathered.merges[:3], merges[:3]))
+    return Merges(pairs, heights, tied)
+
+
+def _rounds(clusters: "_Clusters", size: int, rule: Rule, metric: Metric) -> Merges:
     pairs, heights = [], []
     while True:
-        progress(len(points) ** 2 - len(clusters.names) ** 2, len(points) ** 2)
+        progress(size**2 - len(clusters.names) ** 2, size**2)
         a, b = clusters.mutual_pairs()
         if len(a) < max(2, WORTH_A_ROUND * len(clusters.names)):
             break
@@ -43,7 +52,7 @@ def _in_order(pairs: Ints, heights: Floats, rest: Merges, tolerance: float) -> M
     by_height = np.argsort(heights, kind="stable")
     level = np.empty_like(by_height)
     level[by_height] = levels(heights[by_height], tolerance)
-    place = level * (len(pairs) + 1) + pairs[:, 0]
+    place = level * (pairs.max(initial=0) + 1) + pairs[:, 0]
     in_rounds = len(pairs) - len(rest.pairs)
     place[in_rounds:] = np.maximum.accumulate(place[in_rounds:])
     order = np.argsort(place, kind="stable")
@@ -55,12 +64,15 @@ def _in_order(pairs: Ints, heights: Floats, rest: Merges, tolerance: float) -> M
 class _Clusters:
     """In few columns the first and largest matrix is not stored, as its rows are cheap."""
 
-    def __init__(self, points: Floats, metric: Metric, rule: Rule) -> None:
+    def __init__(self, points: Floats, metric: Metric, rule: Rule, start: Gathered | None) -> None:
         self._points, self._metric, self._rule = points, metric, rule
         self._values: Floats | None = None
         self.names: Ints = np.arange(len(points))
         self.sizes = np.ones(len(points))
-        if suits_kd_tree(metric, points):
+        if start:
+            self.names, self.sizes, self._values = start.names, start.sizes, start.values
+            self._survey(self._values.__getitem__)
+        elif suits_kd_tree(metric, points):
             from scipy.spatial import KDTree
 
             far, near = map(np.asarray, KDTree(points).query(points, [2, 3], p=metric.norm or 2))
