@@ -37,11 +37,17 @@ def measure() -> Iterator[Ratio]:
             best_of(partial(fastcluster.linkage_vector, points, "single", theirs), 1),
         )
 
-    points = _blobs(5000)
-    for algorithm, method in (("average-linkage", "average"), ("ward", "ward")):
-        yield Ratio(
-            f"{algorithm}, 5,000 points",
-            "SciPy's linkage",
-            best_of(partial(_run, algorithm, points, "euclidean")),
-            best_of(partial(linkage, points, method)),
-        )
+    answers = np.random.default_rng(0).integers(5, size=(5000, 3)) + 1.0
+    tables = {
+        "5,000 points": _blobs(5000),
+        "a grid of 5,000 points": np.indices((100, 50), np.float64).reshape(2, -1).T,
+        "5,000 answers on three five-point scales": answers,
+    }
+    for table, points in tables.items():
+        for algorithm, method in (("average-linkage", "average"), ("ward", "ward")):
+            yield Ratio(
+                f"{algorithm}, {table}",
+                "SciPy's linkage",
+                best_of(partial(_run, algorithm, points, "euclidean")),
+                best_of(partial(linkage, points, method)),
+            )

@@ -24,8 +24,12 @@ def merge_in_rounds(points: Floats, metric: Metric, rule: Rule) -> Merges:
     merges = _rounds(_Clusters(points, metric, rule, gathered), len(points), rule, metric)
     if gathered is None:
         return merges
-    pairs, heights, tied = map(np.concatenate, zip(gathered.merges[:3], merges[:3]))
-    return Merges(pairs, heights, tied)
+    first = gathered.merges
+    return Merges(
+        np.vstack([first.pairs, merges.pairs]),
+        np.append(first.heights, merges.heights),
+        np.append(first.tied, merges.tied),
+    )
 
 
 def _rounds(clusters: "_Clusters", size: int, rule: Rule, metric: Metric) -> Merges:
