@@ -77,7 +77,7 @@ def test_a_class_through_openssh(tmp_path, monkeypatch):
             teacher.send("\rP")
             teacher.wait_for("0 of 1 have answered")
             student.wait_for("Your turn")
-            student.send("\r")
+            student.send("a\r")
             teacher.wait_for("1 of 1 have answered")
             teacher.process.send_signal(signal.SIGTERM)
             assert teacher.wait() == 0

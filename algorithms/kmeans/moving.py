@@ -27,6 +27,7 @@ from clustep.plugins import (
 
 MOST_ROWS_LISTED = 2000
 MOST_ROWS_ASKED = 12
+MOST_COLUMNS_WORKED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +85,13 @@ class Move:
 
     def _formulas(self, rows: Ints) -> list[Text]:
         formula = self.centre.formula or (lambda _: self.centre.name)
-        return [formula(column) for column in self.round.data.points[rows].T]
+        return [formula(column) for column in self.round.data.points[rows, :MOST_COLUMNS_WORKED].T]
 
     def _working(self, rows: Ints, j: int) -> list[Text]:
         columns = zip(self.round.data.columns, self._formulas(rows), self.after[j])
         return [
             *(say("{column}: {a} = {b}", column=name, a=a, b=b) for name, a, b in columns),
+            *["…"] * (len(self.after[j]) > MOST_COLUMNS_WORKED),
             say("μ{j} = {centre}", j=j + 1, centre=self.after[j]),
         ]
 

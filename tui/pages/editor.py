@@ -53,7 +53,8 @@ def _outcome(app: "Clustep", recipe: Recipe) -> Run:
                 changes.append(Centres(run.setup.data.unscaled(run.centres)))
     except Refusal as refusal:
         text = refusal.text
-    shown = replace(table, values=np.where(np.isnan(table.values), _means(table), table.values))
+    filled = np.where(np.isnan(table.values), _means(table), table.values)
+    shown = replace(table, values=filled, notes=())
     metric = registry.metric((recipe.metric or "euclidean").partition(":")[0])
     setup = Setup(registry.algorithm(recipe.algorithm), metric, shown, shown, {})
     return Run(setup, lambda _: [Step(0, text, changes, stage=say("editing"))]).finished()

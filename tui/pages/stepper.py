@@ -36,7 +36,7 @@ class Stepper(Page):
         return replace(
             scene,
             asking=asking,
-            blind=self.predicting or bool(asking and asking.ahead),
+            blind=self.predicting or bool(asking and (asking.ahead or not self.head.at_end)),
             remarks=[*self.remarks(), *scene.remarks],
             notice=self.notice,
             status=self._status(),
