@@ -61,7 +61,7 @@ class Allotment:
         ]
         found = parts[0] if len(parts) == 1 else Reassigned(*map(np.concatenate, zip(*parts)))
         for each in found:
-            each.flags.writeable = False  # so that steps share them
+            each.setflags(write=False)  # so that steps share them
         return found
 
     def put(self, row: int, cluster: int) -> None:
@@ -88,7 +88,8 @@ class Allotment:
             new[unsure], margins[unsure], level = self._measure(rows[unsure], centres)
             tied = unsure[level]
         if self._bounded:
-            self._due[rows] = margins + self._used
+            margins += self._used
+            self._due[rows] = margins.astype(np.float32)  # Casting as it goes is far slower.
         moved = (old != new).nonzero()[0]
         changed = Reassigned(rows[moved], old[moved], new[moved], rows[tied], new[tied])
         self.labels[changed.rows] = changed.new

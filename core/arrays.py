@@ -27,7 +27,8 @@ def floats(values: ArrayLike, dimensions: int = 2) -> Floats:
 
 def indices(values: ArrayLike) -> Ints:
     """Frozen row or cluster numbers. A mask stands for the rows where it is true."""
-    array = np.atleast_1d(sorted(values) if isinstance(values, set | frozenset) else values)
+    ordered = sorted(values) if isinstance(values, (set, frozenset)) else values
+    array = np.array(ordered, copy=None, ndmin=1)
     if array.dtype == bool:
         return frozen(np.flatnonzero(array))
     if array.dtype.kind not in "iu" and not np.array_equal(array, np.floor(array)):

@@ -46,13 +46,15 @@ class Partition:
     def assign(self) -> Reassigned:
         """Give each row to its nearest centre."""
         changed = self._allotment.assign(self.centres)
-        self._count(changed.rows, changed.old if self._sizes.any() else None, changed.new)
+        self._count(
+            changed.rows, changed.old if np.count_nonzero(self._sizes) else None, changed.new
+        )
         return changed
 
     def restart_empty(self) -> Restart | None:
         """Restart the first empty cluster, if any, at the row farthest from its own centre."""
         sizes = self._sizes
-        if sizes.all():
+        if np.count_nonzero(sizes) == len(sizes):
             return None
         # A cluster's only row stays, or that cluster would be empty in its turn.
         distances = np.where(sizes[self.labels] > 1, self.distances(), -np.inf)
@@ -132,7 +134,7 @@ class Partition:
 
     def _points_of(self, wanted: Bools) -> list[tuple[int, Floats]]:
         """The points of each wanted cluster, which are kept until it changes."""
-        if not wanted.any():
+        if not np.count_nonzero(wanted):
             return []
         missing = wanted.copy()
         missing[list(self._members)] = False

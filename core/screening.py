@@ -57,4 +57,4 @@ class Screen:
         at_most += block[:, -2] * (7 * self._error) + 1e-30
         margins = np.sqrt(second.view(np.float32) * (1 - 2 * (self._mask + 2) * _EPSILON))
         margins -= np.sqrt(at_most)
-        return least & self._mask, margins.astype(np.float64) * self._unit
+        return least & self._mask, np.multiply(margins, self._unit, dtype=np.float64)

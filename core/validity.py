@@ -47,7 +47,7 @@ def check_change(change: Change, size: int, width: int) -> None:
                 f"Assign needs {wanted} labels, one for each row, not shape {labels.shape}",
             )
             _require(
-                labels.min(initial=0) >= UNASSIGNED and labels.max(initial=0) < size + 1000,
+                _between(UNASSIGNED, labels, size + 1000),
                 "Assign's labels count from 0 (or are NOISE or UNASSIGNED); number them in order",
             )
             _rows("Assign", rows, size)
@@ -95,18 +95,21 @@ def check_marks(marks: Iterable[Mark], size: int, width: int) -> None:
 
 
 def _numbers(name: str, values: Floats, shape: tuple[int, ...]) -> None:
-    _require(values.shape == shape, f"{name} needs shape {shape}, not {values.shape}")
-    _require(
-        np.isfinite(values).all(),
-        f"{name} holds NaN or infinity; look for an empty cluster or a division by zero",
-    )
+    if values.shape != shape:
+        raise ValueError(f"{name} needs shape {shape}, not {values.shape}")
+    if np.count_nonzero(np.isfinite(values)) < values.size:
+        raise ValueError(
+            f"{name} holds NaN or infinity; look for an empty cluster or a division by zero"
+        )
 
 
 def _rows(name: str, rows: Ints | None, size: int) -> None:
-    _require(
-        rows is None or (rows.min(initial=0) >= 0 and rows.max(initial=0) < size),
-        f"{name} names a row outside 0 to {size - 1}",
-    )
+    if rows is not None and not _between(0, rows, size):
+        raise ValueError(f"{name} names a row outside 0 to {size - 1}")
+
+
+def _between(least: int, values: Ints, stop: int) -> bool:
+    return not np.count_nonzero((values < least) | (values >= stop))
 
 
 def _require(holds: object, otherwise: str) -> None:
