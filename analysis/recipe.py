@@ -69,6 +69,20 @@ class Recipe:
         kept = self.metric if metric and algorithm.accepts(metric) else None
         return replace(self, algorithm=algorithm.name, parameters=parameters, metric=kept)
 
+    def against(self, run: Run, registry: Registry) -> "Recipe":
+        """This recipe asking for as many clusters as another method's `run`, if it asks nothing.
+
+        Otherwise a whole tree, which ends in one cluster, would be compared with a partition.
+        """
+        algorithm, count = registry.algorithm(self.algorithm), run.result.count
+        free = self.with_k(algorithm, None).parameters.keys() == self.parameters.keys()
+        other = algorithm.name != run.setup.algorithm.name
+        return (
+            self.changed(k=count)
+            if other and free and algorithm.shares("k") and count > 1
+            else self
+        )
+
     def _metric(self, algorithm: Algorithm, data: Table, registry: Registry) -> Metric:
         if data.kind == "distances":
             if self.metric:

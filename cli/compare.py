@@ -66,13 +66,14 @@ def command(
             _print_overview(request, list(overview(recipe, request.registry)), as_json)
         return
     recipes = _recipes(request, words[0], words[-2], words[-1], versus or "")
-    a, b = (recipe.start(request.registry) for recipe in recipes)
+    a, _ = (recipe.start(request.registry) for recipe in recipes)  # Refusals come first.
     if opens:
         from clustep.tui.pages.comparison import open_comparison
 
         request.open_app(lambda app: open_comparison(app, *recipes))
     else:
-        _print_comparison(request, compare(a.finished(), b.finished()), recipes, as_json)
+        recipes = recipes[0], recipes[1].against(a.finished(), request.registry)
+        _print_comparison(request, compare(a, recipes[1].run(request.registry)), recipes, as_json)
 
 
 def _leading(request: Request, algorithms: Sequence[str], data: str) -> Recipe:

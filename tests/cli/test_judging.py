@@ -73,3 +73,8 @@ def test_compare_refuses(cli, words, cause):
 def test_ascii_and_chinese(cli, command, title):
     assert cli(command, "kmeans", "salesmen", "--k", 2, "--ascii").out.isascii()
     assert title in cli(command, "kmeans", "salesmen", "--k", 2, "--lang", "zh").out
+
+
+def test_a_rival_with_no_k_is_asked_for_as_many_clusters(cli):
+    both = cli("compare", "kmeans", "ward", "blobs", "--json").json
+    assert [len(run["clusters"]) for run in both["runs"]] == [3, 3]

@@ -9,7 +9,6 @@ from clustep.analysis.recipe import USUAL_METRIC, Recipe
 from clustep.core.run import Run
 from clustep.core.text import Text, say
 from clustep.tui import variations
-from clustep.tui.desk import Desk
 from clustep.tui.keys import key
 from clustep.tui.pages.page import BACK
 from clustep.tui.pages.run import open_run
@@ -28,20 +27,9 @@ def choose_rival(app: "Clustep", recipe: Recipe, run: Run) -> None:
     def against(other: Recipe) -> None:
         open_comparison(app, recipe, other)
 
-    def against_algorithm(other: Recipe) -> None:
-        """Asked for as many clusters, or a whole tree would meet a partition."""
-        uncut = not other.parameters.keys() & {"k", "threshold"} and run.result.count > 1
-        if (
-            uncut
-            and run.result.tree is None
-            and app.desk.registry.algorithm(other.algorithm).shares("k")
-        ):
-            other = other.changed(k=variations.cluster_count(run))
-        against(other)
-
     scaled = replace(recipe, scale="zscore" if recipe.scale == "none" else "none")
     ways: dict[Text, Callable[[], None]] = {
-        say("another algorithm"): lambda: choices.choose_algorithm(app, recipe, against_algorithm),
+        say("another algorithm"): lambda: choices.choose_algorithm(app, recipe, against),
         say("another metric"): lambda: choices.choose_metric(app, recipe, against),
         choices.SCALES[scaled.scale]: lambda: against(scaled),
         say("a random start"): lambda: against(variations.at_random(recipe, run)),
@@ -55,14 +43,17 @@ def choose_rival(app: "Clustep", recipe: Recipe, run: Run) -> None:
 
 
 def open_comparison(app: "Clustep", first: Recipe, second: Recipe) -> None:
-    app.attempt(
-        lambda: paired(app.desk, first, second),
-        lambda head: app.open(ComparisonPage(app, head, (first, second))),
-    )
+    def compared() -> ComparisonPage:
+        run = app.desk.finish(first)
+        rival = second.against(run, app.desk.registry)
+        return ComparisonPage(
+            app, paired(first, run, rival, app.desk.finish(rival)), (first, rival)
+        )
+
+    app.attempt(compared, app.open)
 
 
-def paired(desk: Desk, first: Recipe, second: Recipe) -> Paired:
-    a, b = desk.finish(first), desk.finish(second)
+def paired(first: Recipe, a: Run, second: Recipe, b: Run) -> Paired:
     return Paired(compare(a, b), (_label(first, second, a), _label(second, first, b)))
 
 

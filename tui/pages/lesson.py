@@ -59,7 +59,8 @@ def _places(desk: Desk, lesson: Lesson) -> list[Place]:
     for stop in lesson.stops:
         runs = id(stop.recipe), id(stop.versus)
         if runs not in heads and stop.versus:
-            heads[runs] = paired(desk, stop.recipe, stop.versus)
+            a, b = desk.finish(stop.recipe), desk.finish(stop.versus)
+            heads[runs] = paired(stop.recipe, a, stop.versus, b)
         elif runs not in heads:
             heads[runs] = Playhead(desk.finish(stop.recipe), desk.compute)
         head = heads[runs]
