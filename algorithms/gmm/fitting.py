@@ -89,7 +89,7 @@ class Fitting:
 
     def _working(self, j: int) -> list[Text]:
         data, after = self.sample.data, self.after
-        shares = self.before.responsibilities(self.sample.columns[:, :MOST_TERMS])[0][j].round(15)
+        shares = self.before.responsibilities(self.sample.columns[:, :MOST_TERMS])[0][j].round(10)
         size, mean = after.weights[j] * len(data), after.means[j]
         head, columns = data.points[:MOST_TERMS], data.columns[:MOST_COLUMNS_WORKED]
         whole = len(data) == len(head)
