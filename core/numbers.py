@@ -65,6 +65,8 @@ def carried(work: Callable[..., Any], *values: Any) -> list[Any]:
 def _rounded(value: float, extra: int) -> float:
     if value == 0 or not math.isfinite(value):
         return Carried(value)
+    if abs(value) >= 1e16:
+        return Carried(f"{value:.{min(4 + extra, TRUE_DIGITS)}g}")
     most = TRUE_DIGITS - 1 - math.floor(math.log10(abs(value)))
     return Carried(number(value, max(0, min(decimals_for(value) + extra, most))))
 

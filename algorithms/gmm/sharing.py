@@ -102,7 +102,7 @@ class Sharing:
     def _density_line(self, row: int, j: int) -> Text:
         mixture, x = self.mixture, self.sample.columns[:, row : row + 1]
         log, spread = mixture.log_densities(x)[j, 0], mixture.log_determinants[j]
-        q = mixture.squared_distances(x)[j, 0]
+        q = round(mixture.squared_distances(x)[j, 0], 14)
         alpha, circle = mixture.weights[j], len(x) * math.log(2 * math.pi)
 
         def logarithm(alpha: float, q: float, spread: float) -> float:
@@ -135,11 +135,11 @@ class Sharing:
     def _square_line(self, row: int, j: int) -> Text:
         """The squared Mahalanobis distance, term by term where there are few."""
         mixture, x = self.mixture, self.sample.data.points[row]
-        q = mixture.squared_distances(x[:, None])[j, 0]
+        q = round(mixture.squared_distances(x[:, None])[j, 0], 14)
         if len(x) > 2:
             return say("q{j} = {worked}", j=j + 1, worked=q)
         inverse, point, mean = carried(
-            lambda inverse, x, mean: (x - mean) @ inverse @ (x - mean),
+            lambda inverse, x, mean: round((x - mean) @ inverse @ (x - mean), 14),
             np.linalg.inv(mixture.covariances[j]),
             x,
             mixture.means[j],
