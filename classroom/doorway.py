@@ -53,7 +53,7 @@ class Doorway(SSHServer):
         self._house.connections.discard(self._connection)
         self._send_away_in(None)
         if next(self._house.departures) % SWEEP_EVERY == 0:
-            asyncio.get_running_loop().call_soon(gc.collect)
+            asyncio.get_running_loop().call_later(0.2, gc.collect)
 
     def _send_away_in(self, seconds: float | None) -> None:
         """A client that has no terminal and will not go would hold one of the places."""

@@ -9,7 +9,7 @@ import numpy as np
 from clustep.core.changes import NOISE
 from clustep.core.run import Run
 from clustep.core.table import Table
-from clustep.core.text import Text, Value, joined, point, render, say, sentences
+from clustep.core.text import Text, Value, joined, point, render, say
 from clustep.teaching.exercises.stored import Exercise
 from clustep.teaching.marking import PART_TITLES
 from clustep.teaching.reports import report
@@ -87,14 +87,15 @@ def _givens(exercise: Exercise, run: Run, language: str) -> Iterator[Text]:
 
 def _questions(exercise: Exercise, run: Run) -> Iterator[Text]:
     centres = run.result.centres
+    noise = [say("noise: {names}", names="{e}")] if NOISE in run.labels else []
     asked: dict[str, Text] = {
         "merges": say(
             "The merges in order, each with its height, like this: {example}",
             example="a + b = 1; {a, b} + c = 2.5",
         ),
-        "clusters": sentences(
-            say("The final clusters, like this: {example}", example="{a, b} {c, d}"),
-            say("noise: {names}", names="{e}") if NOISE in run.labels else None,
+        "clusters": say(
+            "The final clusters, like this: {example}",
+            example=joined(" ", ["{a, b} {c, d}", *noise]),
         ),
         "centres": say(
             "The final centres, like this: {example}",

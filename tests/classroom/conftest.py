@@ -1,5 +1,6 @@
 import asyncio
 import csv
+import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,8 @@ KEYS = {"right": "\x1b[C", "down": "\x1b[B", "enter": "\r", "escape": "\x1b", "e
 
 
 async def until(holds, explain=lambda: ""):
-    for _ in range(12_000):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
         if holds():
             return
         await asyncio.sleep(0.01)

@@ -53,6 +53,22 @@ async def test_a_lessons_own_question_becomes_a_poll(teaching, registry):
         await student.sees(str(stop.questions[0].prompt)[:40])
 
 
+async def test_a_lesson_is_taught_to_its_end_with_every_question_a_poll(teaching, registry):
+    lesson = bundled_lesson("athletes", registry)
+    async with teaching(opening=partial(open_lesson, lesson=lesson), step="continue") as course:
+        app, polls = course.room.changed.__self__, set()
+        for _ in range(60):
+            if "end of the lesson" in app.canvas.text():
+                break
+            key = "P" if app.page.quiz.asking and not course.room.poll else "enter"
+            app.act(partial(app.press_key, key))
+            polls |= {course.room.poll} - {None}
+        await course.teacher.sees("end of the lesson")
+        assert all(poll.revealed for poll in polls)
+        asked = {poll.question for poll in polls}
+        assert asked > {question for stop in lesson.stops for question in stop.questions}
+
+
 async def test_the_first_of_two_questions_does_not_give_away_the_second(teaching, registry):
     Path("two.toml").write_text(TWO_QUESTIONS)
     opening = partial(open_lesson, lesson=read_lesson(Path("two.toml"), registry))

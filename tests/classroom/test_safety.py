@@ -1,6 +1,8 @@
 import asyncio
 import gc
+import io
 import os
+import signal
 import stat
 from pathlib import Path
 
@@ -8,8 +10,8 @@ import asyncssh
 import pytest
 
 from clustep.analysis.recipe import Recipe
-from clustep.classroom import limits, members
-from clustep.classroom.guest import GuestDesk, Visit
+from clustep.classroom import annex_main, doorway, limits, members
+from clustep.classroom.guest import Explorer, GuestDesk, Visit
 from clustep.classroom.hostkey import host_key
 from clustep.classroom.members import Member, Register
 from clustep.classroom.polls import Poll, Results
@@ -191,15 +193,33 @@ async def test_a_stalled_client_skips_frames_and_catches_up(teaching, stall):
         assert "step 3 of" not in slow.received
 
 
-async def test_a_crash_among_the_explorers_returns_them_to_the_class(teaching):
+async def test_the_explorers_may_hang_or_crash_and_the_class_goes_on(teaching):
     async with teaching() as course:
         student = await course.join("li")
         await student.does("e", "exploring on your own")
+        course.room.annex._process.send_signal(signal.SIGSTOP)
+        follower = await course.join("bo")
+        await course.teacher.does("right", "step 2 of")
+        await follower.sees("step 2 of")
         course.room.annex._process.kill()
         await student.sees("stopped with an error")
         await student.does("e", "exploring on your own")
 
 
+def living(kind):
+    return sum(type(each) is kind for each in gc.get_objects())
+
+
+@pytest.fixture
+def no_collector():
+    """What is freed is then freed by the class's own doing."""
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("no_collector")
 async def test_a_hundred_join_at_once_and_leave_nothing_behind(teaching):
     async with teaching() as course:
         clients = await asyncio.gather(*(course.join(f"s{n}", size=(40, 13)) for n in range(100)))
@@ -207,9 +227,19 @@ async def test_a_hundred_join_at_once_and_leave_nothing_behind(teaching):
         for client in clients:
             client.connection.close()
         await course.teacher.sees(" 0 following")
-        await course.until(
-            lambda: gc.collect() >= 0 and not any(type(x) is Student for x in gc.get_objects())
-        )
+        await course.until(lambda: living(Student) <= doorway.SWEEP_EVERY)
+
+
+@pytest.mark.usefixtures("no_collector")
+async def test_explorers_leave_nothing_behind(registry, until, monkeypatch):
+    monkeypatch.setattr(annex_main, "SWEEP_EVERY", 1)
+    host = annex_main.Host(registry, output := io.BytesIO())
+    for number in range(4):
+        host.take(number, "open", Look(), (60, 20), Visit(), f"s{number}")
+        await until(lambda n=number: f"s{n}, exploring".encode() in output.getvalue())
+        host.take(number, "close")
+        await until(lambda n=number: output.getvalue().count(b"returned") > n)
+    await until(lambda: living(Explorer) <= 1)
 
 
 def test_those_who_left_without_a_score_are_forgotten():
