@@ -125,7 +125,7 @@ async def ours(
             stepping = asyncio.create_task(keep_stepping(away))
             times = [await p95(teacher, clients[:followers], each) for each in presses]
             stepping.cancel()
-            await come_and_go(port, visits // 10)
+            await come_and_go(port, visits // 5)  # The heap first grows to its working size.
             before = megabytes(pid)
             await come_and_go(port, visits)
             return Figures(times, before, megabytes(pid))
