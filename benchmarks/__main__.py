@@ -8,7 +8,7 @@ from importlib import import_module
 
 import clustep
 
-NAMES = ("app", "kmeans", "trees", "methods", "reading", "classroom")
+NAMES = ("app", "kmeans", "trees", "methods", "judging", "reading", "classroom")
 
 
 def written(value: float, unit: str) -> str:

@@ -7,6 +7,8 @@ from bisect import bisect
 from collections import Counter
 from itertools import accumulate
 
+import numpy as np
+
 from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets.aligned import split_aligned
@@ -39,7 +41,7 @@ def text_grid(content: bytes, reading: Reading) -> Grid:
         )
     if b"\n" not in content[:_OPENING]:
         content = content.replace(b"\r", b"\n")
-    lines = content.count(b"\n")
+    lines = _line_count(content)
     check_shape(lines - 1, 1)
     delimiter = _given(reading.delimiter)
     if declared := _DECLARED.match(content):
@@ -62,6 +64,13 @@ def text_grid(content: bytes, reading: Reading) -> Grid:
             return grid
     rows = split(content)
     return Grid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
+
+
+def _line_count(content: bytes) -> int:
+    codes, block = np.frombuffer(content, np.uint8), 2**18  # Several times as fast as bytes.count.
+    return sum(
+        int(np.count_nonzero(codes[i : i + block] == 10)) for i in range(0, len(codes), block)
+    )
 
 
 def _text(content: bytes) -> str:

@@ -55,6 +55,8 @@ def as_utf8(content: bytes, encoding: str | None) -> bytes:
                 "or give its --encoding."
             )
         )
+    if encoding in ("utf-8", "cp1252") and content.isascii():  # Spares a large file two copies.
+        return content
     try:
         return content.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, ValueError):

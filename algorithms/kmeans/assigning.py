@@ -34,6 +34,7 @@ from clustep.plugins import (
 )
 
 MOST_CENTRES_WORKED = 12
+MOST_NAMED = 8
 MOST_DISTANCES = 2**18
 
 
@@ -93,6 +94,8 @@ class Assignment:
             outcome = None
         elif len(rows) == 0:
             outcome = say("None changes cluster.")
+        elif len(rows) > MOST_NAMED:
+            outcome = say("{n} points change cluster.", n=len(rows))
         else:
             names = self.data.group(rows)
             outcome = say(
