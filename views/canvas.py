@@ -159,7 +159,7 @@ class Canvas:
         for y, start, stop in self.changes(old):
             parts.append(f"\x1b[{self.box.y + y + 1};{self.box.x + start + 1}H")
             for text, style in self.runs(y, start, stop):
-                parts.append(text if style == current else escapes(style) + text)
+                parts.append(text if style == current else escapes(style, current) + text)
                 current = style
         return "".join(parts)
 

@@ -73,9 +73,9 @@ class Look:
     def style(self, style: int) -> Style:
         return _style(self, style)
 
-    def escape(self, style: int) -> str:
-        """The ANSI code that sets `style`, whatever was set before."""
-        return _escape(self, style)
+    def escape(self, style: int, before: int | None = None) -> str:
+        """The ANSI code that sets `style` after the style `before`, or after any."""
+        return _escape(self, style, before is not None and before // BOLD == style // BOLD)
 
 
 @lru_cache(4096, typed=True)  # Each size of screen words the same step.
@@ -114,8 +114,11 @@ def _style(look: Look, style: int) -> Style:
 
 
 @cache
-def _escape(look: Look, style: int) -> str:
+def _escape(look: Look, style: int, ink_only: bool) -> str:
     # Not through Style, which remembers the codes for the first colour depth that it meets.
+    if ink_only:
+        ink = _colours(look, style)[0].get_ansi_codes() if look.depth != "none" else ()
+        return f"\x1b[{';'.join(ink)}m" if ink else ""
     flags = ((BOLD, "1"), (ITALIC, "3"), (REVERSE, "7"))
     codes = ["0", *(code for flag, code in flags if style & flag)]
     if look.depth != "none":

@@ -71,12 +71,15 @@ def draw_table(canvas: Canvas, table: Table, column: int, top: int) -> None:
     def width(position: int) -> int:
         return max(map(width_of, texts(position))) + 2
 
-    x = len(str(count)) + 1
+    # Without the file's own cells, no column holds the names.
+    names = [row + 1 if table.original else table.names[row] for row in shown]
+    heads = [shortened(canvas.look.word(each), WIDEST) for each in names]
+    x = max(map(width_of, heads), default=0) + 1
     first, room = column, inside.width - x - width(column)
     while first and (room := room - width(first - 1)) >= 0:
         first -= 1
-    for y, row in enumerate(shown, 2):
-        inside.write(0, y, str(row + 1).rjust(x - 1), FAINT)
+    for y, head in enumerate(heads, 2):
+        inside.write(x - 1 - width_of(head), y, head, FAINT if table.original else MUTED)
     last = first
     for position in range(first, len(columns)):
         if x + (taken := width(position)) > inside.width + 1 and position > column:

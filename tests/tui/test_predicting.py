@@ -72,3 +72,10 @@ async def test_options_that_are_letters_are_their_own_keys(using):
         asking = user.app.page.quiz.asking
         assert list(asking.question.options) == ["c", "a"]
         assert asking.chosen == 1
+
+
+async def test_the_next_question_is_found_past_the_end_of_finer_steps(using):
+    async with using("kmeans", "eight-points", start="A1,B1,C1") as user:
+        await user.press("right", "down", "end")
+        assert user.app.page.next_question()
+        assert user.app.page.head.path == (2,)

@@ -115,8 +115,10 @@ class Stepper(Page):
             self.moved()
             if self.ask_about_step():
                 break
+        if not self.quiz.asking and self.head.out():
+            self.next_question()
         if not self.quiz.asking:
-            self.head.go(path[-1])
+            self.head.seek(path)
         return self.quiz.asking
 
     def advance(self, by: int) -> None:
