@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from clustep.core.errors import unknown
+from clustep.core.errors import Refusal, unknown
 from clustep.core.metric import Metric
 from clustep.core.parameters import Parameter, declared_by
 from clustep.core.step import Yielded
@@ -46,6 +46,15 @@ class Algorithm:
     def parameter(self, name: str) -> Parameter | None:
         return next((each for each in self.parameters if each.name == name), None)
 
+    def unknown_parameter(self, name: str) -> Refusal:
+        kind = say("{algorithm} parameter", algorithm=self.name)
+        return unknown(kind, name.replace("_", "-"), [each.flag[2:] for each in self.parameters])
+
+    @property
+    def start_parameters(self) -> list[Parameter]:
+        """Those that say where to start, by rows or by points."""
+        return [each for each in self.parameters if each.kind in ("rows", "points")]
+
     def shares(self, name: str) -> bool:
         """Whether it has this parameter in its usual sense: for k, the number of clusters."""
         return bool((found := self.parameter(name)) and not found.about.own)
@@ -54,8 +63,7 @@ class Algorithm:
         """Every parameter's value, checked, with defaults for those not given."""
         for name in given:
             if not self.parameter(name):
-                kind = say("{algorithm} parameter", algorithm=self.name)
-                raise unknown(kind, name.replace("_", "-"), [p.flag[2:] for p in self.parameters])
+                raise self.unknown_parameter(name)
         return {each.name: each.parse(given.get(each.name), data) for each in self.parameters}
 
 

@@ -8,7 +8,7 @@ from clustep.core.arrays import Bools, Floats, Ints
 from clustep.core.changes import UNASSIGNED
 from clustep.core.metric import Metric
 from clustep.core.progress import progress
-from clustep.core.screening import Screen
+from clustep.core.screening import Screening
 from clustep.core.ties import nearest
 
 _BLOCK = 2**17  # Distances at a time, so that they stay in the processor's cache.
@@ -38,7 +38,7 @@ class Allotment:
         self._used = 0.0
         # The use at which each row's margin runs out. Rounding it can only make a row due early.
         self._due = np.zeros(len(points), dtype=np.float32)
-        self._screen: Screen | None = None
+        self._screen: Screening | None = None
         # Margins rest on the triangle inequality, which the root of a squared distance obeys.
         self._straight = metric.norm == 2 or bool(metric.centre and metric.centre.least_squares)
         self._squared = self._straight and metric.norm != 2
@@ -52,7 +52,7 @@ class Allotment:
         self._centres = centres
         due = (self._due <= (self._used + self._slack) * (1 + 1e-6)).nonzero()[0]
         if screened := self._straight and len(due) * len(centres) >= _WORTH_SCREENING:
-            self._screen = self._screen or Screen(self.points, len(centres))
+            self._screen = self._screen or Screening(self.points, len(centres))
             self._screen.aim(centres)
         size = max(64, _BLOCK // max(len(centres), 8))
         parts = [
@@ -78,7 +78,7 @@ class Allotment:
             drifts = np.array([self.metric.between(*each) for each in zip(self._centres, centres)])
         return float(sum(sorted(drifts.tolist())[-2:]))
 
-    def _settle(self, rows: Ints, centres: Floats, screen: Screen | None) -> Reassigned:
+    def _settle(self, rows: Ints, centres: Floats, screen: Screening | None) -> Reassigned:
         """Place these rows. The metric itself decides all that the screen is not sure of."""
         progress()
         old = self.labels.take(rows)

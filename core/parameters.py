@@ -60,6 +60,11 @@ class Parameter:
         return "--" + self.name.replace("_", "-")
 
     @property
+    def off_flag(self) -> str:
+        """The flag that turns a switch off."""
+        return f"--no{self.flag[1:]}"
+
+    @property
     def help(self) -> Text:
         return literal(self.about.help)
 
@@ -97,6 +102,12 @@ class Parameter:
         if self.kind == "points":
             return ";".join(",".join(f"{x:.15g}" for x in each) for each in value)
         return ",".join(map(str, value)) if self.kind == "rows" else str(value)
+
+    def words(self, value: Any) -> list[str]:
+        """The words of a command line that give this value."""
+        if self.kind == "bool":
+            return [self.flag if value in (True, "true") else self.off_flag]
+        return [self.flag, self.typed(value)]
 
     def _number(self, given: Any) -> float:
         try:

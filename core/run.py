@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar, cast, overload
@@ -11,7 +10,7 @@ import numpy as np
 
 from clustep.core.algorithm import Algorithm
 from clustep.core.arrays import Floats, Ints
-from clustep.core.changes import NOISE, UNASSIGNED, Coordinates, Merge, Split
+from clustep.core.changes import NOISE, Merge, Split
 from clustep.core.errors import Fault, Problem, as_problem
 from clustep.core.exhibits import Chart, Pages, Row, Sheet, as_row
 from clustep.core.history import History
@@ -23,9 +22,9 @@ from clustep.core.state import State
 from clustep.core.step import Series, Step, Yielded
 from clustep.core.table import Table
 from clustep.core.text import Text, say
-from clustep.core.validity import check_change, check_marks, check_step
+from clustep.core.validity import blaming, check_change, check_marks, check_step, not_a_step
 
-MAX_STEPS = 100_000  # Not counting those of a Series. An endless loop ends here.
+MOST_STEPS = 100_000  # Not counting those of a Series. An endless loop ends here.
 
 T = TypeVar("T")
 
@@ -61,7 +60,7 @@ class Run(Sequence[Step]):
         """For each figure's name, the steps that gave it and its values."""
         self.notes: list[Text] = list(setup.data.notes)
         self._source = source
-        self._history = History(before or _untouched(setup.data))
+        self._history = History(before or State.untouched(setup.data))
         self._items: list[Step | Series] = []
         self._firsts: list[int] = []
         self._length = 0
@@ -106,17 +105,17 @@ class Run(Sequence[Step]):
     def _take(self, item: Yielded) -> None:
         history, index = self._history, self._length
         width = history.width_at(index)
-        if len(self._items) >= MAX_STEPS:
-            raise Fault(say("Stopped after {n} steps: does the loop ever end?", n=MAX_STEPS))
+        if len(self._items) >= MOST_STEPS:
+            raise Fault(say("Stopped after {n} steps: does the loop ever end?", n=MOST_STEPS))
         match item:
             case Step():
-                with _blaming(item):
+                with blaming(item):
                     self._check(item, width)
                     history.record(index, item.changes)
                 for name, value in item.figures.items():
                     self.figures.setdefault(name, []).append((index, value))
                 self.notes += item.notes
-                self._add(_without_changes(item) if item.changes else item, 1)
+                self._add(item.without_changes(), 1)
             case Series(change):
                 check_change(change, len(self.setup.data), width)
                 history.record(index, [change], gradual=True)
@@ -125,7 +124,7 @@ class Run(Sequence[Step]):
                 check_change(item, len(self.setup.data), width)
                 history.complete(item)
             case _:
-                raise _not_a_step(item)
+                raise not_a_step(item)
 
     def _check(self, step: Step, width: int) -> None:
         check_step(step, len(self.setup.algorithm.pseudocode), len(self.setup.data), width)
@@ -157,8 +156,8 @@ class Run(Sequence[Step]):
             return item
         step = self.ask(item.step, found - self._firsts[position])
         if not isinstance(step, Step):
-            raise _not_a_step(step)
-        with _blaming(step):
+            raise not_a_step(step)
+        with blaming(step):
             self._check(step, self._history.width_at(found))
         return step
 
@@ -195,7 +194,7 @@ class Run(Sequence[Step]):
 
     def questions(self, index: int) -> Sequence[Question]:
         questions: Sequence[Question] = self._parts(index, "questions", Question)
-        with _blaming(self[index]):
+        with blaming(self[index]):
             for each in questions:
                 check_marks(each.marks, len(self.setup.data), self._history.width_at(index - 1))
         return questions
@@ -207,7 +206,7 @@ class Run(Sequence[Step]):
         step = self[index]
         part = getattr(step, name)
         parts = several(self.ask(part) if isinstance(part, Later) else part)
-        with _blaming(step):
+        with blaming(step):
             for part in parts:
                 if not isinstance(part, kind):
                     raise ValueError(f"a Step's {name} cannot be of type {type(part).__name__}")
@@ -257,29 +256,3 @@ class Run(Sequence[Step]):
     def __repr__(self) -> str:
         name, count = self.setup.algorithm.name, self.result.count
         return f"<Run of {name}: {len(self)} steps, {count} clusters>"
-
-
-def _untouched(data: Table) -> State:
-    columns = data.columns if data.kind == "points" else ["row"]
-    nobody = np.zeros(len(data), dtype=np.int32)
-    return State(Coordinates(data.points, columns, embedded=False), nobody + UNASSIGNED, nobody)
-
-
-def _without_changes(step: Step) -> Step:
-    bare = object.__new__(Step)  # `replace` would check every part again.
-    vars(bare).update(vars(step), changes=())
-    return bare
-
-
-def _not_a_step(item: object) -> Fault:
-    return Fault(say("An algorithm yields Step(...), not {kind}.", kind=type(item).__name__))
-
-
-@contextmanager
-def _blaming(step: Step) -> Iterator[None]:
-    """Report a broken rule at the line that made `step`."""
-    try:
-        yield
-    except ValueError as error:
-        file, line = step.origin or ("?", None)
-        raise Fault.at(file, line, str(error)) from error

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustep.core.arrays import Floats, Ints
-from clustep.core.changes import Centres, Coordinates
+from clustep.core.changes import UNASSIGNED, Centres, Coordinates
+from clustep.core.table import Table
 from clustep.core.tree import Tree
 
 
@@ -25,6 +26,13 @@ class State:
     made: int = 0
     divisive: bool = False
     """Whether the tree grows downward: what has been seen is then the merges after `made`."""
+
+    @classmethod
+    def untouched(cls, data: Table) -> "State":
+        """How things stand before the first step."""
+        columns = data.columns if data.kind == "points" else ["row"]
+        nobody = np.zeros(len(data), dtype=np.int32)
+        return cls(Coordinates(data.points, columns, embedded=False), nobody + UNASSIGNED, nobody)
 
     @property
     def colours(self) -> Ints:

@@ -49,6 +49,13 @@ class Step:
         origin = self.origin or (caller.f_code.co_filename, caller.f_lineno)
         settle(self, figures=figures, origin=origin)
 
+    def without_changes(self) -> "Step":
+        if not self.changes:
+            return self
+        bare = object.__new__(Step)  # `replace` would check every part again.
+        vars(bare).update(vars(self), changes=())
+        return bare
+
 
 @dataclass(frozen=True, eq=False)
 class Series:

@@ -79,6 +79,11 @@ def sentences(*parts: Text | None) -> Joined:
     return joined(say(" "), [part for part in parts if part])
 
 
+def indented(*parts: Text, depth: int = 1) -> Joined:
+    """One line made of `parts`, set in by two spaces for each level."""
+    return joined("", ["  " * depth, *parts])
+
+
 def point(values: Iterable[object]) -> Joined:
     """Coordinates in brackets."""
     return joined("", ["(", joined(", ", values, most=16), ")"])

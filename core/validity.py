@@ -1,7 +1,8 @@
 """Checks on each step as it arrives, so that a faulty one never reaches a picture."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -17,9 +18,24 @@ from clustep.core.changes import (
     Roles,
     Split,
 )
+from clustep.core.errors import Fault
 from clustep.core.marks import Circles, Ellipses, Highlight, Lines, Links, Mark, Spots
 from clustep.core.step import Step
-from clustep.core.text import Text
+from clustep.core.text import Text, say
+
+
+@contextmanager
+def blaming(step: Step) -> Iterator[None]:
+    """Report a broken rule at the line that made `step`."""
+    try:
+        yield
+    except ValueError as error:
+        file, line = step.origin or ("?", None)
+        raise Fault.at(file, line, str(error)) from error
+
+
+def not_a_step(item: object) -> Fault:
+    return Fault(say("An algorithm yields Step(...), not {kind}.", kind=type(item).__name__))
 
 
 def check_step(step: Step, lines: int, size: int, width: int) -> None:

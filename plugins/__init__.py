@@ -28,7 +28,6 @@ from clustep.core.neighbours import Nearest, Neighbours
 from clustep.core.norms import norm_distances
 from clustep.core.numbers import base, carried, difference, number, operand
 from clustep.core.pairs import (
-    Link,
     blocks,
     closest_pair,
     distinct,
@@ -43,7 +42,7 @@ from clustep.core.questions import Calculate, Pick, Question
 from clustep.core.spanning import spanning_tree
 from clustep.core.step import Series, Step, Steps, inside
 from clustep.core.table import Table
-from clustep.core.text import Message, Text, joined, listed, point, say, sentences
+from clustep.core.text import Text, joined, listed, point, say, sentences
 from clustep.core.ties import (
     Choice,
     break_tie,
@@ -53,7 +52,7 @@ from clustep.core.ties import (
     replaying,
     smallest,
 )
-from clustep.core.tree import Forest, Tree
+from clustep.core.tree import Forest
 from clustep.plugins.hooks import hookimpl
 
 __all__ = [
@@ -85,13 +84,11 @@ __all__ = [
     "Ints",
     "Later",
     "Lines",
-    "Link",
     "Links",
     "Mark",
     "Measured",
     "Memberships",
     "Merge",
-    "Message",
     "Metric",
     "Nearest",
     "Neighbours",
@@ -114,7 +111,6 @@ __all__ = [
     "Steps",
     "Table",
     "Text",
-    "Tree",
     "Update",
     "algorithm",
     "base",

@@ -15,6 +15,7 @@ from clustep.core.metric import Metric, no_argument
 from clustep.core.step import Steps, Yielded
 from clustep.core.table import Table
 from clustep.core.text import Text, say
+from clustep.core.validity import not_a_step
 from clustep.plugins.places import fault_at, place_in, place_of
 
 Guarded = TypeVar("Guarded", bound=Algorithm | Metric | Dataset)
@@ -55,8 +56,7 @@ def _steps(function: Callable[..., Any], /, *arguments: Any, **parameters: Any) 
     for item in steps if isinstance(steps, Iterable) else [steps]:
         if not isinstance(item, Yielded):
             place = place_in(getattr(steps, "gi_frame", None)) or place_of(function)
-            kind = type(item if inspect.isgenerator(steps) else steps).__name__
-            raise fault_at(place, say("An algorithm yields Step(...), not {kind}.", kind=kind))
+            raise fault_at(place, not_a_step(item if inspect.isgenerator(steps) else steps).text)
         yield item
 
 

@@ -60,6 +60,12 @@ class Registry:
             origin=self.origin(holder),
         )
 
+    def failure_notes(self) -> list[Text]:
+        return [
+            say("The plugin {name} was not loaded: {reason}", name=name, reason=reason)
+            for name, reason in self.failures
+        ]
+
     def add(self, plugin: object, origin: Text = "Python") -> None:
         """Offer a module's items, or one item, to run in this process. A taken name is refused."""
         offer = offer_of(plugin)
@@ -102,7 +108,7 @@ class Registry:
             try:
                 source = file.read_bytes()
             except OSError as error:
-                unread = say("{file} cannot be read: {why}.", file=file, why=error.strerror)
+                unread = say("{path} cannot be read: {reason}.", path=file, reason=error.strerror)
                 self.failures.append((file.name, unread))
             else:
                 self._load(file.name, str(file), sources.load_file, file, source)

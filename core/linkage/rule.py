@@ -80,7 +80,7 @@ class Measured(NamedTuple):
 
 def equation(a: Text, b: Text, *sides: object) -> Text:
     """The line `d(a, b) = … = …`."""
-    return say("d({a}, {b}) = {value}", a=a, b=b, value=joined(" = ", sides))
+    return say("d({a}, {b}) = {worked}", a=a, b=b, worked=joined(" = ", sides))
 
 
 def between_rows(a: Cluster, b: Cluster, metric: Metric) -> Measured:

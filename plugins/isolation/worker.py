@@ -17,7 +17,7 @@ import numpy as np
 
 from clustep.core.errors import Refusal, as_problem
 from clustep.core.progress import watched
-from clustep.core.run import MAX_STEPS
+from clustep.core.run import MOST_STEPS
 from clustep.core.text import say
 from clustep.core.ties import breaking_ties
 from clustep.plugins.isolation.calls import Remote
@@ -25,7 +25,7 @@ from clustep.plugins.isolation.packing import Packer, kept
 from clustep.plugins.isolation.wire import Kind, Terms, received, send
 from clustep.plugins.places import fault_at, place_in, place_of
 
-MOST_ITEMS = MAX_STEPS - 100  # Short of the run's own limit, which could not name the line.
+MOST_ITEMS = MOST_STEPS - 100  # Short of the run's own limit, which could not name the line.
 MOST_BYTES = 2**31
 PROGRESS_EVERY = 0.1
 

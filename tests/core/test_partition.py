@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from clustep.core.partition import Partition, by_earliest_row
-from clustep.core.screening import Screen
+from clustep.core.screening import Screening
 from clustep.core.table import Table
 from clustep.core.ties import breaking_ties
 
@@ -25,7 +25,7 @@ def partition(registry, points, centres, name="euclidean"):
     return Partition(points, registry.metric(name).fitted(Table(points)), np.array(centres, float))
 
 
-def follow(clusters, rounds=12):
+def assert_rounds_are_exact(clusters, rounds=12):
     points, metric, centre = clusters.points, clusters.metric, clusters.centre
 
     def check_objective():
@@ -56,25 +56,25 @@ def follow(clusters, rounds=12):
 )
 def test_short_cuts_change_nothing(registry, shape, metric, k):
     points = SHAPES[shape](np.random.default_rng(k))
-    follow(partition(registry, points, points[:k], metric))
+    assert_rounds_are_exact(partition(registry, points, points[:k], metric))
 
 
 @pytest.mark.parametrize("metric", ["mahalanobis", "hamming"])
 def test_other_true_metrics_keep_margins_too(registry, metric):
     points = np.random.default_rng(0).integers(0, 3, (500, 6)) * [1.0, 1, 1, 1, 10, 100]
-    follow(partition(registry, points, points[:4], metric))
+    assert_rounds_are_exact(partition(registry, points, points[:4], metric))
 
 
 @pytest.mark.parametrize("far", [1e4, 1e12, 1e45])
 def test_centres_typed_far_from_the_rows(registry, far):
     points = np.random.default_rng(0).normal(size=(SIZE, 2))
-    follow(partition(registry, points, [[far, 0], [0, 0], [-far, far], [1, 1]]))
-    follow(partition(registry, points, [[far, 0]]), rounds=2)
+    assert_rounds_are_exact(partition(registry, points, [[far, 0], [0, 0], [-far, far], [1, 1]]))
+    assert_rounds_are_exact(partition(registry, points, [[far, 0]]), rounds=2)
 
 
 def test_rows_in_many_blocks(registry):
     points = np.random.default_rng(0).integers(0, 300, (40_000, 2)).astype(float)
-    follow(partition(registry, points, points[:8]), rounds=4)
+    assert_rounds_are_exact(partition(registry, points, points[:8]), rounds=4)
 
 
 def test_a_column_that_is_constant_in_a_cluster_has_that_exact_mean(registry):
@@ -96,7 +96,7 @@ def test_a_replay_is_asked_about_every_tie_in_a_long_table(registry):
 @pytest.mark.parametrize("k", [2, 300])
 def test_the_screen_never_claims_more_margin_than_there_is(shape, k):
     points = SHAPES[shape](np.random.default_rng(0))
-    screen, rows = Screen(points, k), np.arange(len(points))
+    screen, rows = Screening(points, k), np.arange(len(points))
     screen.aim(points[:k])
     with np.errstate(invalid="ignore"):
         labels, margins = screen.nearest(rows)
