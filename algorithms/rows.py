@@ -24,6 +24,7 @@ from clustep.plugins import (
 
 USUAL_K = 3
 MOST_MARKED = 24
+MOST_ROWS_BY_HAND = 12  # A learner is not asked for a sum over more.
 
 
 def cluster_count(data: Table, k: int | None, started: int | None = None) -> int:
@@ -66,7 +67,7 @@ def named_start(data: Table, k: int | None, start: Sequence[int]) -> list[int]:
     return list(start)
 
 
-def to_measure(data: Table, row: int, names: Sequence[object], others: Floats) -> Sheet:
+def measuring_sheet(data: Table, row: int, names: Sequence[object], others: Floats) -> Sheet:
     """What a learner needs to find the distances from `row` to the points `others`."""
     if data.kind == "distances":
         distances = data.values[row, others[:, 0].astype(np.intp)]
@@ -77,7 +78,7 @@ def to_measure(data: Table, row: int, names: Sequence[object], others: Floats) -
     )
 
 
-def added(terms: Floats, total: float | None = None) -> Text:
+def written_sum(terms: Floats, total: float | None = None) -> Text:
     """A sum written out, with its result."""
     parts = joined("", carried(np.sum, terms)[0], most=12).parts
     written = joined(" + ", [operand(x) if isinstance(x, float) else x for x in parts])

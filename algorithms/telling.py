@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from clustep.plugins import Metric, Sheet, Table, Text, say
+from clustep.plugins import Metric, Sheet, Table, Text, equation, say
 
 MOST_ONE_BY_ONE = 300
 MOST_GIVEN = 16
@@ -25,7 +25,7 @@ def one_by_one(count: int) -> list[slice]:
 
 def distance_line(data: Table, metric: Metric, a: int, b: int) -> Text:
     worked = metric.worked(data.points[a], data.points[b])
-    return say("d({a}, {b}) = {worked}", a=data.names[a], b=data.names[b], worked=worked)
+    return equation(data.names[a], data.names[b], worked)
 
 
 def distances_from(data: Table, metric: Metric, row: int) -> Sheet:

@@ -11,6 +11,7 @@ import numpy as np
 from clustep.analysis.agreement import adjusted_rand, disagreeing, matching, same_groups
 from clustep.analysis.stages import opening_length
 from clustep.core.arrays import Floats, Ints
+from clustep.core.changes import NOISE, UNASSIGNED
 from clustep.core.errors import Refusal
 from clustep.core.norms import norm_distances
 from clustep.core.progress import progress
@@ -100,13 +101,7 @@ def _pairs(a: Run, b: Run, openings: Pair) -> list[Pair]:
     bodies = range(openings[0], len(a) - 1), range(openings[1], len(b) - 1)
     pairs = _ending_together(range(openings[0]), range(openings[1]), (0, 0))
     if _same_kind_of_stage(a, b, bodies):
-        stages = (
-            [
-                list(steps)
-                for _, steps in groupby(body, [run[i].stage for i in range(len(run))].__getitem__)
-            ]
-            for run, body in zip((a, b), bodies)
-        )
+        stages = map(_by_stage, (a, b), bodies)
         for left, right in zip_longest(*stages, fillvalue=()):
             pairs += _ending_together(left, right, pairs[-1] if pairs else (0, 0))
     else:
@@ -114,6 +109,10 @@ def _pairs(a: Run, b: Run, openings: Pair) -> list[Pair]:
         both = (np.minimum(body.start + ahead, max(0, body.stop - 1)).tolist() for body in bodies)
         pairs += zip(*both)
     return [*pairs, (len(a) - 1, len(b) - 1)]
+
+
+def _by_stage(run: Run, steps: range) -> list[list[int]]:
+    return [list(alike) for _, alike in groupby(steps, lambda index: run[index].stage)]
 
 
 def _same_kind_of_stage(a: Run, b: Run, bodies: tuple[range, range]) -> bool:
@@ -155,7 +154,7 @@ def _first_other_merge(a: Run, b: Run, pairs: list[Pair]) -> int | None:
     other = np.flatnonzero((left.tree.children[:made] != right.tree.children[:made]).any(axis=1))
     shared = int(other[0]) if len(other) else made
     position = bisect_left(
-        pairs, True, key=lambda pair: max(a.state(pair[0]).made, b.state(pair[1]).made) > shared
+        pairs, True, key=lambda pair: max(a.made(pair[0]), b.made(pair[1])) > shared
     )
     return position if position < len(pairs) else None
 
@@ -183,7 +182,8 @@ def _colours(moments: list[tuple[State, State]]) -> dict[int, int]:
         partners |= {j: i for j, i in found.items() if j not in partners and i not in taken}
     # A cluster with no match must not share its colour, nor take that of one it does not match.
     left, right = moments[0]
-    unmatched = sorted(set(np.unique(right.colours).tolist()) - partners.keys() - {-1, -2})
+    theirs = set(np.unique(right.colours).tolist()) - {NOISE, UNASSIGNED}
+    unmatched = sorted(theirs - partners.keys())
     used = {*partners.values(), *np.unique(left.colours).tolist()}
     spare = (i for i in range(len(used) + len(unmatched)) if i not in used)
     partners |= zip(unmatched, spare)

@@ -54,7 +54,7 @@ class Recipe:
 
     def with_k(self, algorithm: Algorithm, k: int | None) -> "Recipe":
         """This recipe asking for k clusters, without what would say otherwise."""
-        placed = [each.name for each in algorithm.parameters if each.kind in ("rows", "points")]
+        placed = [each.name for each in algorithm.start_parameters]
         return self.changed(**dict.fromkeys([*placed, "threshold"]), k=k)
 
     def using(self, algorithm: Algorithm, registry: Registry) -> "Recipe":

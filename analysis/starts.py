@@ -15,6 +15,7 @@ from clustep.analysis.stages import rounds
 from clustep.core.arrays import Ints
 from clustep.core.errors import Refusal
 from clustep.core.exhibits import Sheet
+from clustep.core.pairs import distinct
 from clustep.core.partition import by_earliest_row
 from clustep.core.progress import progress
 from clustep.core.run import Run
@@ -99,8 +100,8 @@ def _from_rows(recipe: Recipe, usual: Run) -> tuple[list[tuple[Text, Recipe]], b
         return None
     # Equal rows are one start, and a row is asked for by a name of its own.
     uses = Counter(data.names)
-    distinct = np.sort(np.unique(data.values, axis=0, return_index=True)[1]).tolist()
-    rows = [row for row in distinct if uses[data.names[row]] == 1]
+    firsts = distinct(data.values)[0].tolist()
+    rows = [row for row in firsts if uses[data.names[row]] == 1]
     if len(rows) < k:
         return None
     possible = comb(len(rows), k)
@@ -111,7 +112,7 @@ def _from_rows(recipe: Recipe, usual: Run) -> tuple[list[tuple[Text, Recipe]], b
         (data.group(start), base.changed(**{parameter.name: [data.names[row] for row in start]}))
         for start in starts
     ]
-    return plans, exhaustive and len(rows) == len(distinct)
+    return plans, exhaustive and len(rows) == len(firsts)
 
 
 def _drawn(rows: list[int], k: int, count: int, seed: int) -> Iterator[tuple[int, ...]]:

@@ -7,6 +7,7 @@ import numpy as np
 from clustep.algorithms.dbscan.cores import count_line, neighbourhoods, radius_line
 from clustep.algorithms.dbscan.density import Density, Wave
 from clustep.algorithms.dbscan.radius import k_distance_chart
+from clustep.algorithms.rows import MOST_MARKED
 from clustep.algorithms.telling import MOST_GIVEN, distances_from, one_by_one
 from clustep.plugins import (
     Assign,
@@ -29,7 +30,6 @@ from clustep.plugins import (
     sentences,
 )
 
-MOST_CIRCLES = 24
 MOST_WORKED = 4
 
 
@@ -124,7 +124,7 @@ def _nearest_on(density: Density, frontier: Ints, rows: Ints) -> Ints:
 
 def _marks(density: Density, wave: Wave, rows: Ints) -> list[Mark]:
     marks: list[Mark] = []
-    if len(wave.frontier) <= MOST_CIRCLES:
+    if len(wave.frontier) <= MOST_MARKED:
         marks.append(Circles(density.data.points[wave.frontier], density.eps, wave.cluster))
     if len(wave.frontier) == 1:
         marks.append(Highlight(wave.frontier))

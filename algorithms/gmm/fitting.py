@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from clustep.algorithms.gmm.mixture import RIDGE, Mixture, Sample
+from clustep.algorithms.rows import MOST_ROWS_BY_HAND
 from clustep.plugins import (
     Calculate,
     Cell,
@@ -31,7 +32,6 @@ from clustep.plugins import (
 MOST_WORKED = 6
 MOST_TERMS = 8
 MOST_COLUMNS_WORKED = 3
-MOST_ROWS_ASKED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +141,7 @@ class Fitting:
     def _questions(self, j: int) -> list[Calculate]:
         """Asked only where it can be done by hand."""
         data = self.sample.data
-        if len(data) > MOST_ROWS_ASKED:
+        if len(data) > MOST_ROWS_BY_HAND:
             return []
         question = Calculate(
             say("Where does μ{j} move? Give its {columns}.", j=j + 1, columns=data.columns[0]),

@@ -39,7 +39,7 @@ from clustep.plugins import (
 MOST_SHARES_KEPT = 20_000
 
 
-def _writable(*logs: float) -> bool:
+def _read_well(*logs: float) -> bool:
     """Whether numbers with these logarithms read well when written out."""
     return all(-300 < log < 14 for log in logs)
 
@@ -108,7 +108,7 @@ class Sharing:
         def logarithm(alpha: float, q: float, spread: float) -> float:
             return float(np.log(alpha) - (q + circle + spread) / 2)
 
-        if _writable(log, -abs(spread)):
+        if _read_well(log, -abs(spread)):
             alpha, q, det = carried(
                 lambda a, q, det: np.exp(logarithm(a, q, np.log(det))), alpha, q, math.exp(spread)
             )
@@ -152,7 +152,7 @@ class Sharing:
 
     def _share_line(self, row: int, j: int) -> Text:
         logs = self.mixture.log_densities(self.sample.columns[:, row : row + 1])[:, 0]
-        plain = np.array([_writable(log) for log in logs])
+        plain = np.array([_read_well(log) for log in logs])
 
         def share(written: Floats) -> float:
             logs = np.where(plain, np.log(written), written)
@@ -233,7 +233,7 @@ class Sharing:
             marks=marks,
             given=gaussians(data, self.mixture),
         )
-        if self.last or not _writable(logs.max()):
+        if self.last or not _read_well(logs.max()):
             return [largest]
         j = int(shares.argmax())
         densities = [[Cell(f"μ{i + 1}", cluster=i), math.exp(logs[i])] for i in clusters]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustep.algorithms.rows import MOST_MARKED, to_measure
+from clustep.algorithms.rows import MOST_MARKED, measuring_sheet
 from clustep.plugins import (
     UNASSIGNED,
     Assign,
@@ -26,6 +26,8 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    blocks,
+    equation,
     joined,
     later,
     listed,
@@ -35,7 +37,6 @@ from clustep.plugins import (
 
 MOST_CENTRES_WORKED = 12
 MOST_NAMED = 8
-MOST_DISTANCES = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +124,8 @@ class Assignment:
         return old, new, distances
 
     def _new_labels(self) -> Ints:
-        step = MOST_DISTANCES // len(self.centres) + 1
-        starts = range(0, len(self.data), step)
-        return np.concatenate([self._labels(start, start + step)[1] for start in starts])
+        parts = blocks(len(self.data), len(self.centres))
+        return np.concatenate([self._labels(part.start, part.stop)[1] for part in parts])
 
     def final_labels(self) -> Ints:
         """Every row's cluster once empty clusters have restarted."""
@@ -137,7 +137,7 @@ class Assignment:
     def distance_line(self, row: int, cluster: int) -> Text:
         worked = self.metric.worked(self.data.points[row], self.centres[cluster])
         name = self.data.names[row]
-        return say("d({a}, {b}) = {worked}", a=name, b=self._centre(cluster), worked=worked)
+        return equation(name, self._centre(cluster), worked)
 
     def _working(self, row: int) -> list[Text]:
         _, (new,), (distances,) = self._labels(row, row + 1)
@@ -218,6 +218,6 @@ class Assignment:
             self._as_near(self.metric(here, self.centres)),
             [self.distance_line(row, j) for j in clusters],
             marks=[Highlight(row)],
-            given=to_measure(self.data, row, heads, self.centres),
+            given=measuring_sheet(self.data, row, heads, self.centres),
         )
         return [question]

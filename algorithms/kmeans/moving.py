@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustep.algorithms.kmeans.assigning import Assignment
-from clustep.algorithms.rows import MOST_MARKED
+from clustep.algorithms.rows import MOST_MARKED, MOST_ROWS_BY_HAND
 from clustep.plugins import (
     Calculate,
     Cell,
@@ -26,7 +26,6 @@ from clustep.plugins import (
 )
 
 MOST_ROWS_LISTED = 2000
-MOST_ROWS_ASKED = 12
 MOST_COLUMNS_WORKED = 100
 
 
@@ -70,8 +69,8 @@ class Move:
             else:
                 rows = np.flatnonzero(labels == j)
                 members = data.group(rows)
-                brief = self.centre.formula and 1 < len(rows) <= MOST_ROWS_ASKED and len(centre) < 3
-                worked = [point(self._formulas(rows))] if brief else []
+                few = 1 < len(rows) <= MOST_ROWS_BY_HAND and len(centre) < 3
+                worked = [point(self._formulas(rows))] if few and self.centre.formula else []
             lines.append(
                 say(
                     "μ{j} = {middle} of {members} = {worked}",
@@ -141,7 +140,7 @@ class Move:
 
     def _questions(self, j: int) -> list[Calculate]:
         """Asked only where it can be done by hand: a few rows, and at most two columns."""
-        if self.sizes[j] > MOST_ROWS_ASKED:
+        if self.sizes[j] > MOST_ROWS_BY_HAND:
             return []
         rows, columns = np.flatnonzero(self.round.final_labels() == j), self.round.data.columns
         asked = len(columns) if len(columns) <= 2 else 1

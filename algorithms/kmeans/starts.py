@@ -23,6 +23,7 @@ from clustep.plugins import (
     Text,
     breaking_ties,
     by_earliest_row,
+    distinct,
     later,
     progress,
     say,
@@ -70,7 +71,7 @@ def choose_start(
     if init == "best" and restarts is None and _few_starts(len(data), k):
         starts = [list(rows) for rows in combinations(range(len(data)), k)]
         # Equal rows are one start, and cannot begin two clusters.
-        unique = np.unique(data.points, axis=0, return_index=True)[1]
+        unique = distinct(data.points)[0]
         starts = [rows for rows in starts if np.isin(rows, unique).all()]
         rows, outcomes = _best(data, metric, starts, max_iter)
         every = say("Tried every possible start.")

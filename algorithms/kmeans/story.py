@@ -6,7 +6,7 @@ import numpy as np
 
 from clustep.algorithms.kmeans.assigning import Assignment
 from clustep.algorithms.kmeans.moving import Move
-from clustep.algorithms.rows import added, too_few_rows
+from clustep.algorithms.rows import too_few_rows, written_sum
 from clustep.plugins import (
     Assign,
     Centres,
@@ -109,7 +109,7 @@ def _objective_working(move: Move, figure: Text, objective: float) -> list[Text]
                 "cluster {j}: Σ d{power} = {sum}",
                 j=j + 1,
                 power="²" if power == 2 else "",
-                sum=added(terms),
+                sum=written_sum(terms),
             )
         )
-    return [*lines, say("{figure} = {total}", figure=figure, total=added(np.array(totals)))]
+    return [*lines, say("{figure} = {total}", figure=figure, total=written_sum(np.array(totals)))]

@@ -6,8 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustep.algorithms.kmedoids.costs import TOTAL, Costs, Medoids, gaps_to
-from clustep.algorithms.kmedoids.showing import MOST_ROWS_ASKED, all_distances, links, shortlist
-from clustep.algorithms.rows import added, cluster_count, named_start, row_by_row, too_few_rows
+from clustep.algorithms.kmedoids.showing import all_distances, links, shortlist, total_line
+from clustep.algorithms.rows import (
+    MOST_ROWS_BY_HAND,
+    cluster_count,
+    named_start,
+    row_by_row,
+    too_few_rows,
+)
 from clustep.plugins import (
     UNASSIGNED,
     Cell,
@@ -126,8 +132,7 @@ class Addition:
 
     def _total_line(self, row: int) -> Text:
         gaps = np.minimum(self.gaps, gaps_to(self.data, self.metric, (row,)))
-        medoids = self.data.group([*self.earlier, row])
-        return say("total with {medoids} = {sum}", medoids=medoids, sum=added(gaps))
+        return total_line(self.data, (*self.earlier, row), gaps)
 
     def _working(self, row: int) -> list[Text]:
         terms = say("Each term is a row's distance to the nearest of these medoids.")
@@ -172,7 +177,7 @@ class Addition:
         )
 
     def _questions(self) -> list[Pick]:
-        if len(self.data) > MOST_ROWS_ASKED:
+        if len(self.data) > MOST_ROWS_BY_HAND:
             return []
         rows, right = shortlist(self.totals, self.best)
         question = Pick(

@@ -3,10 +3,9 @@
 import numpy as np
 
 from clustep.algorithms.kmedoids.costs import Medoids
-from clustep.algorithms.rows import MOST_MARKED
-from clustep.plugins import Choice, Floats, Lines, Mark, Metric, Sheet, Table, say
+from clustep.algorithms.rows import MOST_MARKED, written_sum
+from clustep.plugins import Choice, Floats, Lines, Mark, Metric, Sheet, Table, Text, say
 
-MOST_ROWS_ASKED = 12
 MOST_OPTIONS = 5
 
 
@@ -18,6 +17,10 @@ def links(data: Table, metric: Metric, medoids: Medoids) -> list[Mark]:
     distances = metric(data.points, centres)
     labels = (distances <= distances.min(axis=1, keepdims=True) + metric.tolerance).argmax(axis=1)
     return [Lines(data.points, centres[labels], labels, measured=True)]
+
+
+def total_line(data: Table, medoids: Medoids, gaps: Floats) -> Text:
+    return say("total with {medoids} = {sum}", medoids=data.group(medoids), sum=written_sum(gaps))
 
 
 def all_distances(data: Table, metric: Metric) -> Sheet:

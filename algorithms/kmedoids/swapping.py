@@ -7,8 +7,8 @@ import numpy as np
 
 from clustep.algorithms.kmeans.assigning import Assignment
 from clustep.algorithms.kmedoids.costs import TOTAL, Medoids, gaps_to
-from clustep.algorithms.kmedoids.showing import MOST_ROWS_ASKED, all_distances, links, shortlist
-from clustep.algorithms.rows import added, row_by_row
+from clustep.algorithms.kmedoids.showing import all_distances, links, shortlist, total_line
+from clustep.algorithms.rows import MOST_ROWS_BY_HAND, row_by_row
 from clustep.plugins import (
     Allotment,
     Calculate,
@@ -139,13 +139,7 @@ class Swaps:
 
     def _total(self) -> list[Text]:
         gaps = gaps_to(self.data, self.metric, self.medoids)
-        return [
-            say(
-                "total with {medoids} = {sum}",
-                medoids=self.data.group(self.medoids),
-                sum=added(gaps),
-            )
-        ]
+        return [total_line(self.data, self.medoids, gaps)]
 
     def _cost_line(self, swap: int) -> Text:
         now, after, _ = self._gaps(swap)
@@ -157,8 +151,7 @@ class Swaps:
         )
 
     def _working(self, swap: int) -> list[Text]:
-        medoids, after = self.data.group(self.after(swap)), self._gaps(swap)[1]
-        total = say("total with {medoids} = {sum}", medoids=medoids, sum=added(after))
+        total = total_line(self.data, self.after(swap), self._gaps(swap)[1])
         return [*self._total(), total, self._cost_line(swap)]
 
     def _by_point(self, swap: int) -> Sheet:
@@ -207,7 +200,7 @@ class Swaps:
         return replace(self._step(3, text, swap), questions=later(self._how_much, swap))
 
     def _how_much(self, swap: int) -> list[Calculate]:
-        if len(self.data) > MOST_ROWS_ASKED:
+        if len(self.data) > MOST_ROWS_BY_HAND:
             return []
         question = Calculate(
             say(
@@ -223,7 +216,7 @@ class Swaps:
         return [question]
 
     def _which(self) -> list[Pick]:
-        if len(self.data) > MOST_ROWS_ASKED:
+        if len(self.data) > MOST_ROWS_BY_HAND:
             return []
         swaps, right = shortlist(self.costs.ravel(), self.cheapest)
         question = Pick(

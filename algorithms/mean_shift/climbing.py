@@ -7,6 +7,7 @@ import numpy as np
 
 from clustep.algorithms.mean_shift.windows import Field, Shift, Windows
 from clustep.algorithms.metrics.centres import MEAN
+from clustep.algorithms.rows import MOST_ROWS_BY_HAND
 from clustep.algorithms.telling import one_by_one
 from clustep.plugins import (
     Calculate,
@@ -30,7 +31,6 @@ from clustep.plugins import (
 )
 
 MOST_COLUMNS_WORKED = 4
-MOST_ROWS_ASKED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Climb:
             else:
                 text = say("The window of {name} is at its mean already, so it stops.", name=name)
             marks = self._marks(place, part.stop)
-            if shift.counts[place] <= MOST_ROWS_ASKED:
+            if shift.counts[place] <= MOST_ROWS_BY_HAND:
                 marks.append(Highlight(self.field.inside(shift.before[place])))
             yield self._step(text, marks, place, part.stop, whole=False)
 
@@ -136,7 +136,7 @@ class Climb:
         """Asked only where it can be done by hand: a few rows, and at most two columns."""
         field, before = self.field, self.shift.before[place]
         data, rows = field.data, field.inside(before)
-        if len(rows) > MOST_ROWS_ASKED:
+        if len(rows) > MOST_ROWS_BY_HAND:
             return []
         asked = len(data.columns) if len(data.columns) <= 2 else 1
         gaps = field.metric(before, data.points)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from clustep.algorithms.mean_shift.windows import Windows, take_in
+from clustep.algorithms.rows import MOST_MARKED
 from clustep.algorithms.telling import one_by_one
 from clustep.plugins import (
     Assign,
@@ -31,7 +32,6 @@ from clustep.plugins import (
 )
 
 MOST_WORKED = 6
-MOST_MARKED = 24
 
 
 class Modes:

@@ -6,7 +6,6 @@ import numpy as np
 
 from clustep.algorithms.som.lattice import Lattice, unit_name
 from clustep.algorithms.som.ridges import between_ridges
-from clustep.algorithms.som.training import BLOCK
 from clustep.plugins import (
     Assign,
     Cell,
@@ -21,6 +20,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    blocks,
     carried,
     joined,
     later,
@@ -43,10 +43,8 @@ class Map:
 
     @classmethod
     def of(cls, data: Table, metric: Metric, lattice: Lattice, units: Floats) -> "Map":
-        blocks = (data.points[start : start + BLOCK] for start in range(0, len(data), BLOCK))
-        winners = np.concatenate(
-            [nearest(metric(each, units), metric.tolerance) for each in blocks]
-        )
+        distances = (metric(data.points[part], units) for part in blocks(len(data), len(units)))
+        winners = np.concatenate([nearest(each, metric.tolerance) for each in distances])
         return cls(
             data, metric, lattice, units, winners, np.bincount(winners, minlength=len(units))
         )

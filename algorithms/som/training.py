@@ -18,6 +18,7 @@ from clustep.plugins import (
     Step,
     Table,
     Text,
+    blocks,
     joined,
     later,
     say,
@@ -26,12 +27,11 @@ from clustep.plugins import (
 
 ERROR = say("quantisation error").template
 MOST_ROWS_LISTED = 12
-BLOCK = 2000
 
 
 def gaps_to_winners(data: Table, metric: Metric, units: Floats) -> Floats:
-    blocks = (data.points[start : start + BLOCK] for start in range(0, len(data), BLOCK))
-    return np.concatenate([metric(units, block).min(axis=0) for block in blocks])
+    parts = blocks(len(data), len(units))
+    return np.concatenate([metric(units, data.points[part]).min(axis=0) for part in parts])
 
 
 def weight_sheet(data: Table, units: Floats) -> Sheet:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from clustep.algorithms.rows import to_measure
+from clustep.algorithms.rows import measuring_sheet
 from clustep.algorithms.som.lattice import Lattice, Neighbourhood, unit_name
 from clustep.plugins import (
     Calculate,
@@ -22,6 +22,7 @@ from clustep.plugins import (
     Text,
     carried,
     difference,
+    equation,
     joined,
     later,
     say,
@@ -144,7 +145,7 @@ class Turn:
 
     def distance_line(self, unit: int) -> Text:
         worked = self.metric.worked(self._point, self.units[unit])
-        return say("d({a}, {b}) = {worked}", a=self.name, b=unit_name(unit), worked=worked)
+        return equation(self.name, unit_name(unit), worked)
 
     def _rule(self) -> Text:
         around = self.around
@@ -182,7 +183,7 @@ class Turn:
 
     def _given(self, units: list[int]) -> Sheet:
         names = [unit_name(unit) for unit in units]
-        return to_measure(self.data, self.row, names, self.units[units])
+        return measuring_sheet(self.data, self.row, names, self.units[units])
 
     def which_wins(self) -> list[Pick]:
         units, right = self._rivals(), self._as_near()

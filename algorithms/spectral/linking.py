@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustep.algorithms.rows import added
+from clustep.algorithms.rows import written_sum
 from clustep.algorithms.spectral.graph import WEAKEST, Graph, kernel
 from clustep.algorithms.spectral.matrices import laplacian_sheet, weight_grid, weight_sheet
 from clustep.algorithms.telling import distance_line, one_by_one
@@ -184,7 +184,7 @@ def _laplacian_working(graph: Graph, node: int) -> list[Text]:
     if len(others) == 0:
         return [say("{name} has no links, so its degree and its row of L are 0.", name=name)]
     lines: list[Text] = [
-        joined(" = ", [f"D({name})", added(weights, degree)]),
+        joined(" = ", [f"D({name})", written_sum(weights, degree)]),
         f"L({name}, {name}) = 1",
     ]
     for other, weight in zip(others[:MOST_WORKED], weights):

@@ -137,8 +137,7 @@ def _matched(a: Run, reference: Algorithm, given: Mapping[str, Any]) -> dict[str
 
 def _starts(algorithm: Algorithm) -> list[Parameter]:
     """The parameters that name a start: rows first, since names are shorter to type."""
-    starts = [each for each in algorithm.parameters if each.kind in ("rows", "points")]
-    return sorted(starts, key=lambda each: each.kind != "rows")
+    return sorted(algorithm.start_parameters, key=lambda each: each.kind != "rows")
 
 
 def _start_value(parameter: Parameter, table: Table, centres: Floats) -> list[Any] | None:

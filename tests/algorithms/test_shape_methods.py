@@ -18,7 +18,7 @@ AWKWARD = {
 }
 
 
-def read_all(run, most=12):
+def assert_readable(run, most=12):
     """Work out every lazy part of some steps, and check that finer steps add up."""
     for index in sorted({*range(min(most, len(run))), *range(len(run))[-4:]}):
         texts = [run[index].text, *run.working(index)]
@@ -40,27 +40,27 @@ def read_all(run, most=12):
                 assert np.array_equal(whole.centres.points, parts.centres.points)
             if whole.memberships is not None:
                 assert np.allclose(whole.memberships, parts.memberships)
-            read_all(finer, most=3)
+            assert_readable(finer, most=3)
 
 
 @pytest.mark.parametrize("data", ["salesmen", "athletes", "outliers"])
 @pytest.mark.parametrize("method", METHODS)
 def test_every_step_can_be_read_and_stepped_into(run_of, method, data):
     run = run_of(method, data)
-    read_all(run)
+    assert_readable(run)
     assert any(run.questions(index) for index in range(len(run)))
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_large_table_can_be_stepped_into(run_of, method):
-    read_all(run_of(method, generators.blobs(1200, np.random.default_rng(0))), most=4)
+    assert_readable(run_of(method, generators.blobs(1200, np.random.default_rng(0))), most=4)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("method", METHODS)
 def test_awkward_tables(run_of, method, name):
     run = run_of(method, AWKWARD[name])
-    read_all(run)
+    assert_readable(run)
     if name == "identical rows":
         assert run.labels.tolist() == [0] * 7
 
@@ -70,8 +70,8 @@ def test_every_metric_and_a_table_of_distances(run_of, registry, method):
     rows = np.array([[1, 1, 1, 1, 0, 0, 0, 0], [0, 0, 0, 0, 1, 1, 1, 1]]).repeat(20, axis=0)
     rows ^= np.random.default_rng(3).random(rows.shape) < 0.15
     for metric in registry.metrics:
-        read_all(run_of(method, rows, metric), most=4)
-    read_all(run_of(method, "six-points"))
+        assert_readable(run_of(method, rows, metric), most=4)
+    assert_readable(run_of(method, "six-points"))
 
 
 @pytest.mark.parametrize("data", ["eight-points", "outliers", "iris"])
