@@ -15,10 +15,10 @@ from clustep.analysis.recipe import Recipe
 from clustep.analysis.summary import run_summary
 from clustep.cli import options
 from clustep.cli.printing import echo_sheet, echo_summary, json_option
-from clustep.cli.request import Request, RunCommand
+from clustep.cli.request import Request, RunCommand, split_options
 from clustep.core.errors import Refusal
 from clustep.core.run import Run
-from clustep.core.text import Text, joined, render, say
+from clustep.core.text import Text, indented, joined, render, say
 from clustep.views.worked import headline
 
 EXAMPLES = """\b
@@ -27,6 +27,7 @@ Examples:
   clustep compare kmeans athletes --k 2 --versus "--metric manhattan --scale zscore"
   clustep compare kmeans athletes --k 2 --all
 """
+MOST_WORKING = 6
 
 
 @click.command("compare", cls=RunCommand, epilog=EXAMPLES)
@@ -104,7 +105,7 @@ def _recipes(
         table = replace(varied, options=varied.options | {"seed": request.seed}).table(data)
     shared = {k: v for k, v in given.items() if other.parameter(k)}
     b = replace(varied, parameters=shared).recipe(second, table)
-    placed = [each.name for each in other.parameters if each.kind in ("rows", "points")]
+    placed = [each.name for each in other.start_parameters]
     if parameters.keys() & {"k", "threshold", *placed}:
         b = b.with_k(other, None)
     return a, b.changed(**parameters)
@@ -126,10 +127,7 @@ def _parsed(versus: str) -> tuple[dict[str, Any], dict[str, Any]]:
         for name, value in parsed.params.items()
         if parsed.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
-    return (
-        {name: value for name, value in typed.items() if not name.startswith("_")},
-        {name[1:]: value for name, value in typed.items() if name.startswith("_")},
-    )
+    return split_options(typed)
 
 
 def _described(run: Run, recipe: Recipe) -> Text:
@@ -156,8 +154,9 @@ def _print_comparison(
         request.echo(say("They first differ here:"))
         for (side, run), index in zip(runs.items(), found.pairs[found.first_difference]):
             step = say("{side}, step {n}: {text}", side=side, n=index + 1, text=run[index].text)
-            for line in (step, *(joined("  ", ["", each]) for each in run.working(index)[:6])):
-                request.echo(joined("  ", ["", line]))
+            request.echo(indented(step))
+            for line in run.working(index)[:MOST_WORKING]:
+                request.echo(indented(line, depth=2))
     request.echo()
     request.echo(found.verdict())
     for side, run in runs.items():

@@ -8,7 +8,7 @@ from clustep.cli.request import DataCommand, Request
 from clustep.core.exhibits import Sheet
 from clustep.core.table import Table
 from clustep.core.text import joined, render, say
-from clustep.datasets.preparing import Missing, Scale, prepare
+from clustep.datasets.preparing import prepare
 
 EXAMPLES = """\b
 Examples:
@@ -27,9 +27,7 @@ def command(request: Request, data: str, as_json: bool) -> None:
 
     DATA is a file, - for standard input, or a bundled name.
     """
-    scale: Scale = request.options["scale"] or "none"
-    missing: Missing = request.options["missing"] or "drop"
-    table, steps = prepare(request.table(data), scale, missing)
+    table, steps = prepare(request.table(data), request.scale, request.missing)
     notes = [*table.notes, *(note for step in steps for note in step.notes)]
     if as_json:
         echo_summary(

@@ -56,8 +56,8 @@ def command(
     The algorithm's own options hold for every sheet. A method that needs only distances gets
     the Manhattan metric unless told otherwise, so that they are whole numbers.
     """
-    metric, scale = request.options["metric"], request.options["scale"]
-    plan = Plan(algorithm, request.parameters, metric, scale or "none", rows, distances)
+    metric = request.options["metric"]
+    plan = Plan(algorithm, request.parameters, metric, request.scale, rows, distances)
     write_exercises(plan, request.registry, out, count, request.seed, request.language, force)
     request.echo(say("To hand out: {n:sheet|sheets} in {path}", n=count, path=str(out / STUDENTS)))
     request.echo(say("To keep: the keys in {path}", path=str(out / TEACHER)))

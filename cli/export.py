@@ -8,7 +8,6 @@ from clustep.cli.request import Request, RunCommand
 from clustep.core.text import say
 from clustep.teaching.lesson_steps import step_index
 from clustep.teaching.reports import FORMATS, check_target, export
-from clustep.views.look import Look
 
 _FORMATS = "\n".join(f"  {extension:6} {about}" for extension, about in FORMATS.items())
 EXAMPLES = f"""\b
@@ -50,5 +49,5 @@ def command(
     check_target(output, force)
     run = request.recipe(algorithm, data).run(request.registry)
     index = None if step is None else step_index(run, step)
-    export(run, output, Look(request.language, request.ascii), force, index, full)
+    export(run, output, request.look, force, index, full)
     request.echo(say("Wrote {path}.", path=str(output)))

@@ -9,7 +9,7 @@ from clustep.cli.printing import echo_sheet, echo_summary, json_option
 from clustep.cli.request import Request, RunCommand
 from clustep.core.errors import Refusal
 from clustep.core.exhibits import Sheet
-from clustep.core.text import joined, listed, say
+from clustep.core.text import indented, joined, listed, say
 from clustep.datasets.loading import read_cells
 from clustep.teaching.exercises import ANSWERS
 from clustep.teaching.exercises.answers import Results, check_key, exercise_numbered, mark_class
@@ -108,13 +108,13 @@ def _print_one(request: Request, marked: Marked, as_json: bool) -> None:
         return
     for name, part in marked.parts.items():
         request.echo(joined(say(": "), [PART_TITLES[name], VERDICTS[part.verdict]]))
-        request.echo(joined("", ["  ", say("read as"), say(": "), part.read_as]))
+        request.echo(indented(say("read as"), say(": "), part.read_as))
         if part.verdict != "right":
-            request.echo(joined("", ["  ", say("expected"), say(": "), part.expected]))
+            request.echo(indented(say("expected"), say(": "), part.expected))
     for line in marked.explanation():
         request.echo(line)
     for line in marked.parting.working if marked.parting and not marked.slips else ():
-        request.echo(joined("", ["  ", line]))
+        request.echo(indented(line))
 
 
 def _print_class(request: Request, results: Results, out: Path | None, as_json: bool) -> None:

@@ -1,11 +1,13 @@
 """The options that several commands share."""
 
 from pathlib import Path
+from typing import get_args
 
 from click import Choice, IntRange, Option
 from click import Path as PathType
 
 from clustep.core.language import LANGUAGES
+from clustep.datasets.preparing import Missing, Scale
 
 ANY_COMMAND = [
     Option(["--lang"], type=Choice(LANGUAGES), help="Language; by default the locale's."),
@@ -38,9 +40,9 @@ DATA = [
         help="What the numbers are.",
     ),
     Option(["--transpose"], is_flag=True, help="Cluster the columns instead of the rows."),
-    Option(["--missing"], type=Choice(["drop", "mean", "zero"]), help="What to do with gaps."),
+    Option(["--missing"], type=Choice(get_args(Missing)), help="What to do with gaps."),
     Option(["--sample"], type=IntRange(min=1), metavar="N", help="Use N rows drawn at random."),
-    Option(["--scale"], type=Choice(["none", "zscore", "minmax"]), help="Scale each column first."),
+    Option(["--scale"], type=Choice(get_args(Scale)), help="Scale each column first."),
     Option(["--lower-is-better"], metavar="A,B", help="Rank the clusters; these are better low."),
     Option(["--higher-is-better"], metavar="A,B", help="Rank the clusters; these are better high."),
 ]

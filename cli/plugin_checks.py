@@ -15,7 +15,7 @@ from clustep.core.errors import Refusal, unknown
 from clustep.core.exhibits import Sheet
 from clustep.core.metric import Metric
 from clustep.core.table import Table
-from clustep.core.text import Text, joined, say, sentences
+from clustep.core.text import indented, joined, say, sentences
 
 MOST_WORKING = 8
 
@@ -24,9 +24,7 @@ Subject = Algorithm | Metric
 
 def passes(request: Request, name: str, reference: str | None) -> bool:
     registry = request.registry
-    for plugin, reason in registry.failures:
-        failure = say("The plugin {name} was not loaded: {reason}", name=plugin, reason=reason)
-        request.echo(failure, err=True)
+    request.warn_of_failures()
     subjects = _subjects(request, name)
     if reference is None:
         return not [each for each in subjects if not _conforms(request, each)]
@@ -50,11 +48,6 @@ def _subjects(request: Request, name: str) -> list[Subject]:
     raise Refusal(sentences(missing.text, say("If yours is not installed, name its .py file.")))
 
 
-def _indented(request: Request, *lines: Text, by: int = 1) -> None:
-    for line in lines:
-        request.echo(joined("", ["  " * by, line]))
-
-
 def _conforms(request: Request, subject: Subject) -> bool:
     given = request.parameters if isinstance(subject, Algorithm) else {}
     if isinstance(subject, Algorithm):
@@ -65,10 +58,11 @@ def _conforms(request: Request, subject: Subject) -> bool:
         outcome = (
             say("skip") if verdict.skipped else say("FAIL") if verdict.failure else say("pass")
         )
-        _indented(request, joined("  ", [outcome, verdict.check.ljust(17), verdict.about]))
+        request.echo(indented(joined("  ", [outcome, verdict.check.ljust(17), verdict.about])))
         if verdict.failure:
             failed += 1
-            _indented(request, verdict.failure, verdict.advice or "", by=4)
+            request.echo(indented(verdict.failure, depth=4))
+            request.echo(indented(verdict.advice or "", depth=4))
     request.echo(
         say("{n:check|checks} failed.", n=failed) if failed else say("Every check passed.")
     )
@@ -78,9 +72,7 @@ def _conforms(request: Request, subject: Subject) -> bool:
 def _require_known(given: dict[str, object], *algorithms: Algorithm) -> None:
     for name in given:
         if not any(each.parameter(name) for each in algorithms):
-            kind = say("{algorithm} parameter", algorithm=algorithms[0].name)
-            flags = [each.flag[2:] for each in algorithms[0].parameters]
-            raise unknown(kind, name.replace("_", "-"), flags)
+            raise algorithms[0].unknown_parameter(name)
 
 
 def _verdicts(subject: Subject, given: dict[str, object]) -> Iterator[Verdict]:
@@ -120,7 +112,8 @@ def _agrees(request: Request, mine: Algorithm, reference: Algorithm) -> bool:
         request.echo(
             say("{side}, step {n}: {text}", side=side.algorithm, n=side.step, text=side.text)
         )
-        _indented(request, *side.working[:MOST_WORKING])
+        for line in side.working[:MOST_WORKING]:
+            request.echo(indented(line))
     request.echo()
     request.echo(say("To open the two side by side:"))
     echo_command(_comparison(request, found, mine, reference))
@@ -135,9 +128,7 @@ def _comparison(
         for each in algorithm.parameters:
             value = side.parameters.get(each.name, each.default)
             if value != each.default:
-                typed = [each.flag, each.typed(value)]
-                switch = [each.flag if value in (True, "true") else f"--no{each.flag[1:]}"]
-                flags[each.flag] = switch if each.kind == "bool" else typed
+                flags[each.flag] = each.words(value)
     plugins = dict.fromkeys(request.options["plugin"])
     words = [*flags.values(), *(["--plugin", file] for file in plugins)]
     command = ["clustep", "compare", mine.name, reference.name, _saved(found.table)]

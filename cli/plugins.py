@@ -14,7 +14,7 @@ from rich.cells import cell_len, set_cell_size
 from clustep.cli import options
 from clustep.cli.request import Request, RunCommand
 from clustep.core.errors import Refusal, unknown
-from clustep.core.text import Text, joined, render, say
+from clustep.core.text import Text, indented, joined, render, say
 from clustep.plugins.offers import Item
 from clustep.plugins.registry import Registry
 from clustep.plugins.sources import plugin_folder
@@ -85,12 +85,12 @@ def _list(request: Request) -> None:
         request.echo(title)
         for item in items:
             name = set_cell_size(render(item.name), width)
-            request.echo(joined("  ", ["", name, registry.origin(item)]))
+            request.echo(indented(name, "  ", registry.origin(item)))
         request.echo()
     if registry.failures:
         request.echo(say("Not loaded"))
         for failure in registry.failures:
-            request.echo(joined("  ", ["", joined(": ", failure)]))
+            request.echo(indented(joined(": ", failure)))
         request.echo()
     request.echo(say("Files in this folder are always loaded: {folder}", folder=plugin_folder()))
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from clustep.analysis.summary import FORMAT
 from clustep.cli.request import Request
 from clustep.core.exhibits import Pages, Sheet
-from clustep.core.text import joined, say
+from clustep.core.text import indented, joined, say
 from clustep.views.worked import aligned
 
 json_option = click.option(
@@ -32,7 +32,7 @@ def echo_sheet(
     width = max(map(cell_len, lines))
     for line, row in zip(lines, rows):
         words = [set_cell_size(line, width), row[-1]] if wordy and row[-1] else [line]
-        request.echo(joined("  ", ["", *words]))
+        request.echo(indented(joined("  ", words)))
     if left := len(sheet.rows) - len(rows) + 1:
         request.echo(say("… and {n} more rows; --json gives all.", n=left))
     if sheet.note:

@@ -14,8 +14,9 @@ from clustep.cli import options
 from clustep.core.language import LANGUAGES, local_language
 from clustep.core.parameters import Parameter
 from clustep.core.table import Table
-from clustep.core.text import Text, render, say
+from clustep.core.text import Text, render
 from clustep.datasets.loading import Pasted, load
+from clustep.datasets.preparing import Missing, Scale
 from clustep.datasets.reading import Reading
 from clustep.plugins.registry import Registry, load_registry
 from clustep.views.ascii import to_ascii
@@ -23,6 +24,8 @@ from clustep.views.look import Look
 
 if TYPE_CHECKING:
     from clustep.tui.app import Opening
+
+_FLAG_PREFIX = "_"  # Keeps an algorithm's parameters apart from a command's own names.
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ class Request:
         return int(self.options["seed"])
 
     @property
+    def scale(self) -> Scale:
+        return self.options["scale"] or "none"
+
+    @property
+    def missing(self) -> Missing:
+        return self.options["missing"] or "drop"
+
+    @property
     def reading(self) -> Reading:
         return Reading(**{each.name: self.options[each.name] for each in fields(Reading)})
 
@@ -60,8 +71,8 @@ class Request:
             source if isinstance(source, Table) else self.table(source),
             self.parameters,
             self.options["metric"],
-            self.options["scale"] or "none",
-            self.options["missing"] or "drop",
+            self.scale,
+            self.missing,
             self.seed,
         )
 
@@ -74,6 +85,10 @@ class Request:
         """Print one line in the user's language."""
         line = render(text, self.language)
         click.echo(to_ascii(line) if self.ascii else line, err=err)
+
+    def warn_of_failures(self) -> None:
+        for note in self.registry.failure_notes():
+            self.echo(note, err=True)
 
     def echo_json(self, value: object) -> None:
         click.echo(json.dumps(value, ensure_ascii=self.ascii, allow_nan=False))
@@ -100,13 +115,11 @@ class Command(click.Command):
         return []
 
     def invoke(self, ctx: click.Context) -> Any:
-        shared = {str(each.name): ctx.params.pop(str(each.name)) for each in self.shared}
-        given = {str(each.name): ctx.params.pop(str(each.name)) for each in self._flags}
-        parameters = {k.removeprefix("_"): v for k, v in given.items() if v is not None}
+        names = [str(each.name) for each in (*self.shared, *self._flags)]
+        shared, parameters = split_options({name: ctx.params.pop(name) for name in names})
         request = Request(self._registry, shared["lang"] or local_language(), shared, parameters)
-        for name, reason in self._registry.failures if self.name != "plugins" else ():
-            failure = say("The plugin {name} was not loaded: {reason}", name=name, reason=reason)
-            request.echo(failure, err=True)
+        if self.name != "plugins":  # That command lists them itself.
+            request.warn_of_failures()
         assert self.callback is not None
         return ctx.invoke(self.callback, request, **ctx.params)
 
@@ -137,12 +150,22 @@ class RunCommand(Command):
 def _flag(parameter: Parameter, hidden: bool) -> click.Option:
     usual = parameter.typed(parameter.default)
     about = parameter.about.help + (f" [default: {usual}]" if usual else "")
-    name = f"_{parameter.name}"
+    name = _FLAG_PREFIX + parameter.name
     if parameter.kind == "bool":
-        pair = f"{parameter.flag}/--no{parameter.flag[1:]}"
+        pair = f"{parameter.flag}/{parameter.off_flag}"
         return click.Option([pair, name], default=None, help=about, hidden=hidden)
     metavar = "|".join(map(str, parameter.choices)) or parameter.kind.upper()
     return click.Option([parameter.flag, name], metavar=metavar, help=about, hidden=hidden)
+
+
+def split_options(values: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The shared options among `values`, and those of the algorithm's parameters that are given."""
+    shared = {name: value for name, value in values.items() if not name.startswith(_FLAG_PREFIX)}
+    return shared, {
+        name.removeprefix(_FLAG_PREFIX): value
+        for name, value in values.items()
+        if name not in shared and value is not None
+    }
 
 
 def language_in(arguments: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 import click
 
 from clustep.analysis.summary import run_summary
+from clustep.cli.printing import json_option
 from clustep.cli.request import Request, RunCommand
 from clustep.views.worked import worked_solution
 
@@ -17,7 +18,7 @@ Examples:
 @click.command("run", cls=RunCommand, epilog=EXAMPLES)
 @click.argument("algorithm")
 @click.argument("data")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
+@json_option
 @click.option("--into", is_flag=True, help="Write out the finer steps too.")
 @click.option("--full", is_flag=True, help="Leave out no step or row of a long run.")
 def command(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from clustep.analysis.recipe import Recipe
 from clustep.core.questions import Pick
 from clustep.core.run import Run
-from clustep.core.text import Text, joined, say
+from clustep.core.text import Text, indented, joined, say
 from clustep.plugins.registry import Registry
 from clustep.teaching.lesson import Lesson
 from clustep.teaching.quiz import right_answer
@@ -30,26 +30,24 @@ def lesson_lines(lesson: Lesson, registry: Registry, language: str) -> Iterator[
         step = say("Step {n}", n=".".join(str(each + 1) for each in path))
         yield ""
         yield joined("", [f"[{number}] ", headline(run.setup), " · ", step])
-        yield _indented(1, run[index].text)
+        yield indented(run[index].text)
         if stop.versus:
             other = run_of(stop.versus)
             beside = say(
                 "Beside it, {run}: {result}", run=headline(other.setup), result=other[-1].text
             )
-            yield _indented(1, beside)
+            yield indented(beside)
         if narration := stop.narration(language):
             yield ""
-            yield from (_indented(1, line) for line in narration.splitlines())
+            yield from (indented(line) for line in narration.splitlines())
         for question in stop.questions:
             n = len(answers) + 1
             answers.append(joined(". ", [n, right_answer(question)]))
             yield ""
-            yield _indented(1, say("Question {n}: {prompt}", n=n, prompt=question.prompt))
+            yield indented(say("Question {n}: {prompt}", n=n, prompt=question.prompt))
             if isinstance(question, Pick):
-                yield from (_indented(2, "- ", option) for option in question.options)
+                yield from (indented("- ", option, depth=2) for option in question.options)
     if answers:
-        yield from ("", say("Answers"), *(_indented(1, answer) for answer in answers))
-
-
-def _indented(depth: int, *parts: Text) -> Text:
-    return joined("", ["  " * depth, *parts])
+        yield ""
+        yield say("Answers")
+        yield from map(indented, answers)

@@ -124,8 +124,6 @@ def _command(exercise: Exercise, run: Run, data: str) -> str:
     recipe, words = exercise.recipe, ["clustep", "show", exercise.recipe.algorithm, data]
     for each in run.setup.algorithm.parameters:
         if each.name in recipe.parameters:
-            value = run.setup.parameters[each.name]
-            switch = each.flag if value else f"--no{each.flag[1:]}"
-            words += [switch] if each.kind == "bool" else [each.flag, each.typed(value)]
+            words += each.words(run.setup.parameters[each.name])
     words += ["--metric", recipe.metric] if recipe.metric else []
     return shlex.join(words + ["--scale", recipe.scale] * (recipe.scale != "none"))

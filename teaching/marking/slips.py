@@ -118,7 +118,7 @@ def _from_the_same_start(recipe: Recipe, run: Run) -> Recipe:
 
 def _open_start(recipe: Recipe, run: Run) -> str | None:
     """The parameter that names starting rows, if the question leaves the start open."""
-    placing = [each for each in run.setup.algorithm.parameters if each.kind in ("rows", "points")]
+    placing = run.setup.algorithm.start_parameters
     if any(run.setup.parameters[each.name] is not None for each in placing):
         return None
     return next((each.name for each in placing if each.kind == "rows"), None)
