@@ -7,7 +7,7 @@ import numpy as np
 
 from clustep.core.errors import Refusal
 from clustep.core.text import say
-from clustep.datasets.columns import Grid
+from clustep.datasets.columns import CellGrid
 from clustep.datasets.frame import Frame, NoNumbers
 from clustep.datasets.limits import check_shape
 
@@ -33,7 +33,7 @@ def arff_frame(text: str) -> Frame:
     rows = [_row(lines[number - 1], usual, number) for number in numbers]
     return Frame(
         [found[1].strip("'\"") for found in declared],
-        Grid.of(rows).columns,
+        CellGrid.of(rows).columns,
         np.array(numbers),
         categories=frozenset(
             j for j, kind in enumerate(kinds) if not kind.startswith(("numeric", "real", "integer"))

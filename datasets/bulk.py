@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from clustep.core.arrays import Bools, Floats
-from clustep.datasets.columns import MANY_ROWS, Column, Grid, Rows, TextColumn
+from clustep.datasets.columns import MANY_ROWS, CellGrid, Column, Rows, TextColumn
 from clustep.datasets.limits import check_shape
 
 _EDGE = 60  # The lines at each end that may be titles or footnotes, of any length.
@@ -71,7 +71,7 @@ def _cast(cells: Any) -> Any:
 
 def bulk_grid(
     content: bytes, delimiter: str, split: Callable[[bytes], list[list[str]]]
-) -> Grid | None:
+) -> CellGrid | None:
     """The grid of `content`, or None unless all rows but those at its ends are of one length."""
     start = max((end.end() for end in islice(re.finditer(b"\n", content), _EDGE)), default=0)
     stop = len(content)
@@ -79,7 +79,7 @@ def bulk_grid(
         stop = content.rfind(b"\n", 0, max(stop - 1, 0)) + 1
     if start >= stop or content.count(b'"', 0, start) % 2 or content.count(b'"', stop) % 2:
         return None
-    head, tail = Grid.of(split(content[:start])), Grid.of(split(content[stop:]))
+    head, tail = CellGrid.of(split(content[:start])), CellGrid.of(split(content[stop:]))
     width, middle = int(head.lengths[-5:].max()), memoryview(content)[start:stop]
     if not width or f'{delimiter} "'.encode() in content[:start]:
         return None
@@ -106,9 +106,9 @@ def bulk_grid(
     for j in range(lengths.max()):
         between = table[j].chunks if j < width else [pa.nulls(len(table), pa.string())]
         columns.append(ArrowColumn(pa.chunked_array([_chunk(head, j), *between, _chunk(tail, j)])))
-    return Grid(columns, lengths, delimiter)
+    return CellGrid(columns, lengths, delimiter)
 
 
-def _chunk(grid: Grid, j: int) -> Any:
+def _chunk(grid: CellGrid, j: int) -> Any:
     cells = grid.columns[j].texts() if j < len(grid.columns) else [""] * len(grid)
     return pa.array([cell or None for cell in cells], pa.string())

@@ -89,13 +89,13 @@ def quantity(cell: str, mark: str = ".") -> Quantity | None:
 
 
 @lru_cache(2**15, typed=True)
-def marks(cell: str) -> str:
+def decimal_marks(cell: str) -> str:
     """The decimal marks under which `cell` is a number: "" for a word, ".," if either will do."""
     return "".join(mark for mark in ".," if quantity(cell, mark))
 
 
 def is_number(cell: str) -> bool:
-    return bool(cell and (_PLAIN.fullmatch(cell) or marks(cell)))
+    return bool(cell and (_PLAIN.fullmatch(cell) or decimal_marks(cell)))
 
 
 def is_word(cell: str) -> bool:

@@ -132,7 +132,7 @@ def number_cell(value: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CellGrid:
     """Every cell of a file or a sheet, before anything is known of titles and headers."""
 
     columns: Sequence[Column]
@@ -143,7 +143,7 @@ class Grid:
     notes: Sequence[Text] = ()
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[str]], delimiter: str = "") -> "Grid":
+    def of(cls, rows: Sequence[Sequence[str]], delimiter: str = "") -> "CellGrid":
         lengths = np.array([len(row) for row in rows], dtype=np.intp)
         check_shape(len(rows), int(lengths.max(initial=0)))
         columns = [TextColumn(cells) for cells in zip_longest(*rows, fillvalue="")]

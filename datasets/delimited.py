@@ -13,7 +13,7 @@ from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets.aligned import split_aligned
 from clustep.datasets.cells import answer, is_number
-from clustep.datasets.columns import Grid
+from clustep.datasets.columns import CellGrid
 from clustep.datasets.dressing import undressed
 from clustep.datasets.limits import check_shape
 from clustep.datasets.reading import Reading
@@ -29,7 +29,7 @@ _MARKUP = re.compile(rb'\s*+(?:<(?:!doctype|html|table|meta|\?xml)|\[?\s*+\{\s*+
 _NO_TABLE = 9.0  # More faults than any table has.
 
 
-def text_grid(content: bytes, reading: Reading) -> Grid:
+def text_grid(content: bytes, reading: Reading) -> CellGrid:
     """The cells of UTF-8 `content`. A large file stays bytes, which saves two copies of it."""
     content = content.removesuffix(b"\x1a")
     if _MARKUP.match(content):
@@ -63,7 +63,7 @@ def text_grid(content: bytes, reading: Reading) -> Grid:
         if grid := bulk_grid(content, delimiter, split):
             return grid
     rows = split(content)
-    return Grid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
+    return CellGrid.of(_without_doubled_tabs(rows) if delimiter == "\t" else rows, delimiter)
 
 
 def _line_count(content: bytes) -> int:

@@ -16,7 +16,7 @@ def header_of(above: list[list[str]], numeric: list[int]) -> tuple[list[list[str
     if all(upper[j] for j in numeric) and _are_units(units, names, upper):
         skipped, names = header_of(titles, numeric)
         return [*skipped, above[-1]], names
-    groups = accumulate(upper, _carried)
+    groups = accumulate(upper, _or_from_left)
     repeated = len(set(units)) < len(units)
     # A heading merged over two rows stands in the upper one.
     merged = [
@@ -28,7 +28,7 @@ def header_of(above: list[list[str]], numeric: list[int]) -> tuple[list[list[str
     return titles[:-1], merged
 
 
-def _carried(last: str, cell: str) -> str:
+def _or_from_left(last: str, cell: str) -> str:
     """A merged cell holds its text in its first column only."""
     return cell or last
 

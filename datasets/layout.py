@@ -9,7 +9,7 @@ from clustep.core.arrays import Ints
 from clustep.core.text import Text, say
 from clustep.datasets import headings
 from clustep.datasets.cells import answer, is_gap, is_number, is_word, quantity
-from clustep.datasets.columns import MANY_ROWS, Column, Grid, TextColumn, rows_of, span
+from clustep.datasets.columns import MANY_ROWS, CellGrid, Column, TextColumn, rows_of, span
 from clustep.datasets.frame import Frame, NoNumbers, shortened, too_many_cells
 from clustep.datasets.headers import header_of
 from clustep.datasets.top import Top
@@ -17,7 +17,7 @@ from clustep.datasets.top import Top
 _EDGE = 50  # Rows at each end that are studied.
 
 
-def frame_of(grid: Grid, header: bool | None) -> Frame:
+def frame_of(grid: CellGrid, header: bool | None) -> Frame:
     lines = _filled_rows(grid.columns, np.arange(len(grid)))
     top = Top(grid, lines[:_EDGE])
     numeric = top.numeric
@@ -67,7 +67,7 @@ def _filled_rows(columns: Sequence[Column], rows: Ints) -> Ints:
     return np.delete(rows, blank)
 
 
-def _without_repeats(header: list[str], grid: Grid, body: Ints) -> Ints:
+def _without_repeats(header: list[str], grid: CellGrid, body: Ints) -> Ints:
     """A header comes again on each page of a printed table, and where files were joined."""
     if len(body) <= MANY_ROWS and any(map(is_word, header)):
         again = body[np.array(grid.columns[0][span(body)].texts(), dtype=object) == header[0]]
@@ -76,7 +76,7 @@ def _without_repeats(header: list[str], grid: Grid, body: Ints) -> Ints:
     return body
 
 
-def _footnotes(grid: Grid, lines: Ints, numeric: list[int]) -> list[list[str]]:
+def _footnotes(grid: CellGrid, lines: Ints, numeric: list[int]) -> list[list[str]]:
     """The last rows, from the first of them that is prose and no row with gaps or a typo."""
     rows, start = rows_of(grid.columns, lines), len(lines)
     for i in reversed(range(1, len(rows))):

@@ -1,6 +1,6 @@
 """From whatever the user names or passes to a table.
 
-bytes -> UTF-8 -> Grid (cells) -> Frame (headed columns) -> Table (roles and numbers)
+bytes -> UTF-8 -> CellGrid (cells) -> Frame (headed columns) -> Table (roles and numbers)
 """
 
 import io
@@ -18,7 +18,7 @@ from clustep.core.errors import Refusal, unknown
 from clustep.core.table import Table
 from clustep.core.text import say, sentences
 from clustep.datasets.arff import arff_frame, is_arff
-from clustep.datasets.columns import Grid, rows_of
+from clustep.datasets.columns import CellGrid, rows_of
 from clustep.datasets.delimited import text_grid
 from clustep.datasets.files import as_utf8, file_bytes, input_bytes
 from clustep.datasets.frame import NoNumbers
@@ -150,5 +150,5 @@ def _read(content: str | bytes, reading: Reading, seed: int) -> Table:
     return slight
 
 
-def _grids(content: bytes, reading: Reading) -> Iterable[Grid]:
+def _grids(content: bytes, reading: Reading) -> Iterable[CellGrid]:
     return sheets(content, reading.sheet) if is_workbook(content) else [text_grid(content, reading)]

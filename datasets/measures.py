@@ -17,9 +17,9 @@ from clustep.datasets.cells import (
     Quantity,
     answer,
     could_be_date,
+    decimal_marks,
     is_gap,
     is_number,
-    marks,
     quantity,
     tidy,
 )
@@ -81,7 +81,7 @@ class Measures:
 
     def _shown(self, j: int) -> Counter[str]:
         """How many cells of a column can be read with one decimal mark alone."""
-        return Counter(found for cell in self.samples[j] if len(found := marks(cell)) == 1)
+        return Counter(found for cell in self.samples[j] if len(found := decimal_marks(cell)) == 1)
 
     @cached_property
     def _evidence(self) -> Counter[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from clustep.core.errors import Refusal
 from clustep.core.table import Numbered, Table
 from clustep.core.text import say
-from clustep.datasets.columns import Column, Grid, NumberColumn, TextColumn
+from clustep.datasets.columns import CellGrid, Column, NumberColumn, TextColumn
 from clustep.datasets.frame import Frame, NoNumbers
 from clustep.datasets.layout import frame_of
 from clustep.datasets.limits import check_shape
@@ -60,7 +60,7 @@ def _rows_frame(rows: Any, header: bool | None) -> Frame:
         values = np.asarray(np.ma.filled(array.astype(float), np.nan))
         return _frame([("", NumberColumn(column)) for column in values.T])
     listed = [row if isinstance(row, list | tuple | np.ndarray) else [row] for row in rows]
-    return frame_of(Grid.of([list(map(_text, row)) for row in listed]), header)
+    return frame_of(CellGrid.of([list(map(_text, row)) for row in listed]), header)
 
 
 def _pandas_frame(source: Any) -> Frame:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from clustep.datasets.cells import is_number, is_word
-from clustep.datasets.columns import MANY_ROWS, Grid, rows_of
+from clustep.datasets.columns import MANY_ROWS, CellGrid, rows_of
 from clustep.datasets.frame import Frame
 from clustep.datasets.headings import DISTANCES, SIMILARITIES
 
@@ -31,7 +31,7 @@ def squared_pairs(frame: Frame) -> Frame:
     return replace(
         frame,
         headings=["", *names],
-        columns=Grid.of(rows).columns,
+        columns=CellGrid.of(rows).columns,
         lines=np.arange(1, len(names) + 1),
         lengths=None,
         categories=frozenset(),

@@ -11,14 +11,14 @@ from clustep.datasets import headings
 from clustep.datasets.cells import is_number
 from clustep.datasets.measures import Measures
 from clustep.datasets.reading import Reading
-from clustep.datasets.roles import Roles
+from clustep.datasets.roles import ColumnRoles
 
 _STUDIED = 2000
 _AXES = ("xy", "xyz", "x1x2", "x1x2x3")
 _STAND_INS = (-99, -999, -9999, 999, 9999, 99999)
 
 
-def role_notes(measures: Measures, roles: Roles, reading: Reading) -> list[Text]:
+def role_notes(measures: Measures, roles: ColumnRoles, reading: Reading) -> list[Text]:
     header = measures.header
     notes: list[Text] = [say("Columns used: {names}.", names=[header[j] for j in roles.features])]
     if answers := [header[j] for j in roles.features if j in measures.answers]:

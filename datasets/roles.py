@@ -18,7 +18,7 @@ from clustep.datasets.reading import Reading
 
 
 @dataclass(frozen=True)
-class Roles:
+class ColumnRoles:
     names: int | None
     labels: int | None
     features: Sequence[int]
@@ -29,7 +29,7 @@ class Roles:
         return [given.get(j, "ignored") for j in range(width)]
 
 
-def distinct(names: Sequence[str]) -> Sequence[str]:
+def told_apart(names: Sequence[str]) -> Sequence[str]:
     """`names` with repeats told apart as "Li", "Li (2)"; `names` itself if there are none."""
     taken = set(names)
     if len(taken) == len(names):
@@ -73,7 +73,7 @@ def columns_at(names: Sequence[str] | str, header: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def roles_of(measures: Measures, reading: Reading) -> Roles:
+def roles_of(measures: Measures, reading: Reading) -> ColumnRoles:
     """The roles that `reading` gives, and a guess at the rest."""
     frame, header, samples = measures.frame, measures.header, measures.samples
     chosen = None if reading.columns is None else columns_at(reading.columns, header)
@@ -100,7 +100,7 @@ def roles_of(measures: Measures, reading: Reading) -> Roles:
     if reading.labels is None:
         last = [j for j in words[-1:] if j == filled[-1] and not frame.headings[j]]
         labels = next((j for j in [*classes, *declared_label, *last] if j != names), None)
-    return Roles(names, labels, chosen or [j for j in measured if j not in (names, labels)])
+    return ColumnRoles(names, labels, chosen or [j for j in measured if j not in (names, labels)])
 
 
 def _likely_names(

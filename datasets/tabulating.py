@@ -31,7 +31,7 @@ from clustep.datasets.original import Cells
 from clustep.datasets.pairs import squared_pairs
 from clustep.datasets.reading import Reading
 from clustep.datasets.remarks import remarks, role_notes
-from clustep.datasets.roles import Roles, columns_at, distinct, roles_of
+from clustep.datasets.roles import ColumnRoles, columns_at, roles_of, told_apart
 from clustep.datasets.selecting import selected, with_rows
 from clustep.datasets.totals import summaries_note, summary_rows, without_bare_total
 
@@ -41,7 +41,7 @@ def tabulate(frame: Frame, reading: Reading, seed: int) -> Table:
     if reading.kind != "points" and reading.columns is None:
         frame = squared_pairs(frame)
     unheaded = "column {}" if frame.headed else "x{}"
-    header = distinct([_name(h) or unheaded.format(j) for j, h in enumerate(frame.headings, 1)])
+    header = told_apart([_name(h) or unheaded.format(j) for j, h in enumerate(frame.headings, 1)])
     summaries = summary_rows(frame)
     kept = np.delete(np.arange(len(frame)), list(summaries))
     measures = Measures(frame_rows(frame, kept) if summaries else frame, header, reading)
@@ -71,7 +71,7 @@ def _name(cell: str) -> str:
     )
 
 
-def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
+def _matrix(measures: Measures, reading: Reading) -> tuple[Table, ColumnRoles] | None:
     frame, width = measures.frame, len(measures.header)
     if reading.kind == "points" or (not reading.kind and not -2 < width - len(frame) < 5):
         return None
@@ -80,9 +80,9 @@ def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
     if frame.headed and len({*down} & {*frame.headings[1:]}) >= max(2, len(frame) - 1):
         # The headings name objects, whatever else they might mean.
         objects = [j for j in range(1, width) if j in measures.numeric or frame.headings[j] in down]
-        roles = Roles(0, None, objects)
+        roles = ColumnRoles(0, None, objects)
     elif not frame.headed and width > len(frame) > 2 and down == list(Numbered(width - 1)):
-        roles = Roles(0, None, range(1, width))
+        roles = ColumnRoles(0, None, range(1, width))
     elif reading.kind is None and abs(len(roles.features) - len(frame)) > 1:
         return None
     empty = [j for j, cells in enumerate(measures.samples) if not cells and j != roles.names]
@@ -101,7 +101,7 @@ def _matrix(measures: Measures, reading: Reading) -> tuple[Table, Roles] | None:
     return None if table is None else (table, replace(roles, features=used))
 
 
-def _points(measures: Measures, reading: Reading) -> tuple[Table, Roles]:
+def _points(measures: Measures, reading: Reading) -> tuple[Table, ColumnRoles]:
     frame, header, roles = measures.frame, measures.header, roles_of(measures, reading)
     if not frame.headed and reading.columns is None:
         for j, cells in enumerate(measures.samples):
@@ -134,7 +134,7 @@ def _values(measures: Measures, columns: Sequence[int], chosen: bool) -> Floats:
     return values
 
 
-def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]:
+def _names(measures: Measures, roles: ColumnRoles) -> tuple[Sequence[str], list[Text]]:
     if roles.names is None:
         return (), []
     column = measures.frame.columns[roles.names]
@@ -144,7 +144,7 @@ def _names(measures: Measures, roles: Roles) -> tuple[Sequence[str], list[Text]]
     names = [name if name.isalnum() and name.isascii() else _name(name) for name in names]
     if "" in names:
         names = [name or str(row) for row, name in enumerate(names, 1)]
-    told = distinct(names)
+    told = told_apart(names)
     if told is names:
         return names, []
     renamed = [new for new, old in zip(told, names) if new != old]

@@ -7,14 +7,14 @@ from clustep.core.errors import Refusal
 from clustep.core.text import say
 from clustep.datasets import headings
 from clustep.datasets.cells import TIME, answer, is_gap, is_number, is_word, quantity
-from clustep.datasets.columns import Grid, rows_of
+from clustep.datasets.columns import CellGrid, rows_of
 from clustep.datasets.headers import is_numbered_header
 
 
 class Top:
     """Rows are known by their position in `lines`, the grid's first rows that are not blank."""
 
-    def __init__(self, grid: Grid, lines: Ints) -> None:
+    def __init__(self, grid: CellGrid, lines: Ints) -> None:
         self.rows = rows_of(grid.columns, lines)
         self.numeric = _numeric_columns(self.rows)
         if len(answers := _answer_columns(self.rows)) > 1 and not self.numeric:

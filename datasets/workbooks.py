@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from clustep.core.errors import Refusal, unknown
 from clustep.core.text import say
-from clustep.datasets.columns import Grid, number_cell
+from clustep.datasets.columns import CellGrid, number_cell
 from clustep.datasets.limits import MOST_BYTES, check_shape
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -21,7 +21,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
-def sheets(content: bytes, wanted: str | None) -> Iterator[Grid]:
+def sheets(content: bytes, wanted: str | None) -> Iterator[CellGrid]:
     """The sheet of this name or number, or else each in turn, the hidden ones last."""
     import python_calamine as calamine
 
@@ -37,7 +37,7 @@ def sheets(content: bytes, wanted: str | None) -> Iterator[Grid]:
             check_shape(sheet.total_height + 1, sheet.total_width + 1)
             rows = sheet.to_python(skip_empty_area=False)
             # One stray cell far below a table brings a million empty rows with it.
-            grid = Grid.of(
+            grid = CellGrid.of(
                 [list(map(cell_text, row)) if row.count("") < len(row) else [] for row in rows]
             )
             note = say(

@@ -94,7 +94,7 @@ def as_text(rng, rows):
     return text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))
 
 
-def check(table, names, header, values, named, headed):
+def assert_holds(table, names, header, values, named, headed):
     assert table.values == pytest.approx(values, rel=1e-12)
     assert not named or list(table.names) == names
     assert not headed or list(table.columns) == header
@@ -109,7 +109,7 @@ def test_delimited_text(read, monkeypatch, seed, bulk):
     mark = rng.choice(".,")
     cells = [[spelled(kind, n, mark) for kind, n in zip(kinds, row)] for row in numbers]
     rows, named, headed = dressed(rng, names, header, cells)
-    check(read(as_text(rng, rows)), names, header, values_of(kinds, numbers), named, headed)
+    assert_holds(read(as_text(rng, rows)), names, header, values_of(kinds, numbers), named, headed)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -121,7 +121,7 @@ def test_text_aligned_with_spaces(read, seed):
     rows, named, headed = dressed(rng, names, header, cells)
     pad = rng.choice([str.ljust, str.rjust])
     text = "\n".join("".join(pad(cell, 17) for cell in row) for row in rows)
-    check(read(text), names, header, values_of(kinds, numbers), named, headed)
+    assert_holds(read(text), names, header, values_of(kinds, numbers), named, headed)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -138,7 +138,7 @@ def test_workbooks(read, seed):
     for row in rows:
         book.active.append(margin + row)
     book.save(content)
-    check(read(content.getvalue()), names, header, values, named, headed)
+    assert_holds(read(content.getvalue()), names, header, values, named, headed)
 
 
 @pytest.mark.parametrize("seed", range(60))
