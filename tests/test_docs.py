@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import clustep.plugins
 from clustep.cli import COMMANDS
 
 ROOT = Path(__file__).parent.parent
@@ -55,6 +56,11 @@ def test_links_lead_to_files(page):
     text = PAGES[page].read_text(encoding="utf-8")
     for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", text):
         assert (PAGES[page].parent / target).exists(), target
+
+
+def test_the_plugin_reference_has_every_name_that_is_exported():
+    code = re.findall(r"`([^`\n]+)`", PAGES["plugins.md"].read_text(encoding="utf-8"))
+    assert sorted({*clustep.plugins.__all__} - {*re.findall(r"\w+", " ".join(code))}) == []
 
 
 @pytest.mark.parametrize("command", COMMANDS)

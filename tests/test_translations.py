@@ -1,6 +1,8 @@
 import ast
+import re
 import tomllib
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import clustep.core
@@ -19,11 +21,17 @@ def translations():
     return found
 
 
+@cache
+def nodes():
+    return [
+        node for file in FILES for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+    ]
+
+
 def templates(registry):
     calls = [
         node
-        for file in FILES
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        for node in nodes()
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"
     ]
     said = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
@@ -35,6 +43,15 @@ def templates(registry):
 
 def test_every_sentence_has_a_translation(registry):
     assert sorted(templates(registry) - translations().keys()) == []
+
+
+def test_every_translation_has_a_sentence(registry):
+    """Some are not made by `say`: roles, keys' labels, pseudocode and the flags in a form."""
+    constants = [node.value for node in nodes() if isinstance(node, ast.Constant)]
+    strings = {each for each in constants if isinstance(each, str)}
+    lines = {re.sub(r"^\s*(\d+\. )?", "", line) for each in strings for line in each.splitlines()}
+    flags = {p.flag for each in registry.algorithms.values() for p in each.parameters}
+    assert sorted(translations().keys() - strings - lines - flags) == []
 
 
 def test_each_is_translated_once_with_the_same_placeholders():
