@@ -59,10 +59,12 @@ def _methods(eps: float, h: float) -> list[tuple[str, dict[str, Any], str, Calla
     ]
 
 
-def _fit(peer: Callable[[], Any], points: Floats) -> None:
+def _quickest(peer: Callable[..., Any], points: Floats) -> float:
+    """On one core or on all, for a peer that has the choice."""
+    settings = [{}, {"n_jobs": -1}] if hasattr(peer(), "n_jobs") else [{}]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Graph is not fully connected")
-        peer().fit_predict(points)
+        return min(best_of(partial(peer(**each).fit_predict, points)) for each in settings)
 
 
 def measure() -> Iterator[Ratio]:
@@ -76,5 +78,5 @@ def measure() -> Iterator[Ratio]:
                 f"{name}, {work}",
                 f"scikit-learn's {peer_name}",
                 best_of(partial(recipe.run, registry)),
-                best_of(partial(_fit, peer, points[:most])),
+                _quickest(peer, points[:most]),
             )
