@@ -139,7 +139,7 @@ class Run(Sequence[Step]):
         return self._length
 
     def __bool__(self) -> bool:
-        return True
+        return True  # Or `if run` would be false until its first step came.
 
     @overload
     def __getitem__(self, index: int) -> Step: ...

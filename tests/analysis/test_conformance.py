@@ -20,8 +20,9 @@ from clustep.plugins import (
 )
 
 
-def test_every_built_in_algorithm_passes():
-    assert_conforms(*clustep_algorithms())
+@pytest.mark.parametrize("built_in", clustep_algorithms(), ids=lambda each: each.name)
+def test_every_built_in_algorithm_passes(built_in):
+    assert_conforms(built_in)
 
 
 def test_every_built_in_metric_passes():
