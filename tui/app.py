@@ -1,5 +1,6 @@
 """The app: a stack of pages on one stage, and the dialogs that open over them."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_STEPPING = ("left", "right", "up", "down", "home", "end")
+
 Opening = Callable[["Clustep"], None]
 """What the app does first, such as to open a run."""
 
@@ -53,6 +56,8 @@ class Clustep(App[None], inherit_bindings=False):
         self._stale = True
         self._alarm: Timer | None = None
         self._mounting: Any = None
+        self._ahead: deque[str] | None = None
+        """While work is awaited, the stepping keys that were pressed for what comes of it."""
         self.unsaved: WeakSet[object] = WeakSet()
         """The tables that were edited here, and are in no file."""
         self.wear(replace(look, depth=self.colour_depth()))
@@ -163,6 +168,8 @@ class Clustep(App[None], inherit_bindings=False):
             self._mounting = None
         if isinstance(event, events.Key) and event.key in ("ctrl+c", "ctrl+q"):
             self.quit_app()
+        elif isinstance(event, events.Key) and self._ahead is not None and event.key in _STEPPING:
+            self._ahead.append(event.key)
         elif len(self.screen_stack) != 1:
             await super().on_event(event)
         elif isinstance(event, events.Key):
@@ -208,14 +215,18 @@ class Clustep(App[None], inherit_bindings=False):
         job = self.desk.begin(work)
 
         def ended(finished: bool | None) -> None:
-            self._opening = None
+            ahead, self._ahead, self._opening = self._ahead or (), None, None
             self.act(partial(_conclude, job, then, failed) if finished else job.stop)
+            for name in ahead:
+                if finished and len(self.screen_stack) == 1 and not job.exception():
+                    self.act(partial(self.press_key, name))
 
         if job.done():
             ended(True)
         else:
             from clustep.tui.dialogs import Waiting
 
+            self._ahead = deque(maxlen=20)
             self._mounting = self.push_screen(Waiting(self.look, job), ended)
 
     def _reload_plugins(self) -> None:

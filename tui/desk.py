@@ -112,10 +112,7 @@ class Desk:
         export(run, path, look, overwrite, index)
 
     def failures(self) -> list[Text]:
-        return [
-            say("The plugin {name} was not loaded: {reason}", name=name, reason=reason)
-            for name, reason in self.registry.failures
-        ]
+        return self.registry.failure_notes()
 
     def plugins_changed(self) -> bool:
         return bool(self.registry.changed_files())

@@ -69,10 +69,13 @@ class Playhead:
 
     def step(self, by: int) -> None:
         """Past either end of finer steps, this comes out of them."""
+        awaited = self._wanted[0] if self._wanted and by > 0 else self.index
         self._wanted = ()
-        if 0 <= self.index + by < len(self):
-            self.index += by
-        elif (by < 0 or self.run.done) and self.out() and by < 0:
+        if 0 <= awaited + by < len(self) or (by > 0 and not self.run.done):
+            self.go(awaited + by)
+        elif awaited > self.index:
+            self.go(LAST)
+        elif self.out() and by < 0:
             self.step(by)
 
     def into(self) -> bool:

@@ -160,6 +160,33 @@ async def test_names_stay_text(using):
         assert "\x1b" not in user.screen
 
 
+async def test_keys_pressed_before_their_steps_are_computed_still_count(using, monkeypatch):
+    starting, stepping = threading.Event(), threading.Event()
+
+    @algorithm()
+    def slow(data, metric, rng):
+        """Takes its time.
+
+        1. Count
+        """
+        for number in range(1, 6):
+            yield Step(1, f"Count {number}.")
+            stepping.wait(60)
+
+    desk = Desk(load_registry(third_party=False))
+    desk.registry.algorithms["slow"] = slow
+    monkeypatch.setattr(desk, "start", lambda x: starting.wait(60) and Desk.start(desk, x))
+    recipe = Recipe("slow", Table([[0], [1]]))
+    async with using(desk=desk, opening=lambda app: open_run(app, recipe)) as user:
+        await user.wait_for("Working…")
+        await user.press("right")
+        starting.set()
+        await user.wait_for("Count 1.")
+        await user.press("right")
+        stepping.set()
+        await user.wait_for("Count 3.")
+
+
 async def test_endless_work_leaves_the_keys_alive_and_can_be_cancelled(using):
     ended = threading.Event()
 

@@ -41,7 +41,7 @@ def test_the_result_shows_the_whole_tree_and_the_cut(run_of):
 def test_an_inversion_hangs_below_its_child_and_is_named(run_of):
     lines = picture(run_of("centroid-linkage", [[0, 0], [10, 0], [5, 9]]), 2)
     assert line_of(lines, "┌") < line_of(lines, "┗")
-    assert line_of(lines, "9: inversion") >= 0
+    assert any("9: inversion" in line for line in lines)
 
 
 def test_a_divisive_tree_grows_downward(run_of):

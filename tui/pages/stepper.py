@@ -83,10 +83,14 @@ class Stepper(Page):
         return min(waits, default=None)
 
     def wake(self) -> None:
+        before = self.head.path
         self.head.catch_up()
+        if self.head.path != before:
+            self.moved(ask=True)
         if self._due is not None and time.monotonic() >= self._due:
             self._due = time.monotonic() + 1 / self._speed
-            self.advance(1)
+            if self.head.run.done or self.head.index + 1 < len(self.head):
+                self.advance(1)
             if self.head.at_end or self.quiz.asking:
                 self._due = None
 
