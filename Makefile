@@ -12,7 +12,7 @@ run: $(VENV)/app
 	$(BIN)/clustep
 
 test: $(VENV)/test
-	$(BIN)/python -m pytest -q -n auto
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
 
 lint: $(VENV)/lint
 	$(BIN)/ruff check

@@ -1,6 +1,7 @@
 """The commands. Each lives in a module of its own name, imported only when it is used."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -72,6 +73,8 @@ def clustep(context: click.Context) -> None:
 def main(arguments: list[str] | None = None) -> None:
     """The `clustep` command. A refusal exits with 2, and a fault in a plugin with 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Our matrices are too small to gain from threads, which crawl when another program is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
