@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clustep.analysis.overview import Entry
 from clustep.core.arrays import Ints
 from clustep.core.changes import NOISE
+from clustep.core.partition import by_earliest_row
+from clustep.core.run import Run
 from clustep.core.table import Table
 from clustep.core.text import say
 from clustep.views.boards import Item, paragraphs, window
@@ -31,7 +34,9 @@ def draw_labelled(canvas: Canvas, data: Table, labels: Ints) -> None:
     projection = project_table(data)
     if plot := bare_plot(canvas, projection.extent):
         raster = raster_of(projection, plot.limits, canvas.width, canvas.height)
-        draw_crowd(canvas, raster, labels, dense=len(data) > MOST_GLYPHS)
+        draw_crowd(
+            canvas, raster, labels, dense=len(data) > max(MOST_GLYPHS, canvas.chars.size // 8)
+        )
 
 
 def draw_overview(canvas: Canvas, names: Sequence[str], entries: Sequence[Entry], at: int) -> None:
@@ -56,6 +61,12 @@ def draw_overview(canvas: Canvas, names: Sequence[str], entries: Sequence[Entry]
         canvas.caption(canvas.height - 1, [(place, ACCENT)], right=True)
 
 
+@lru_cache(32)
+def _alike(run: Run) -> Ints:
+    """Labels under which the same clusters have the same colours in every tile."""
+    return by_earliest_row(run.result.labels)
+
+
 def _draw_tile(tile: Canvas, name: str, entry: Entry | None, current: bool) -> None:
     title = (tile.look.word(name), ACCENT | BOLD | REVERSE if current else PLAIN)
     inside = tile.frame([title], ACCENT if current else FAINT)
@@ -64,7 +75,7 @@ def _draw_tile(tile: Canvas, name: str, entry: Entry | None, current: bool) -> N
         write_lines(inside.part(1), paragraphs(tile, [why], MUTED))
         return
     result = entry.run.result
-    draw_labelled(inside, entry.run.setup.data, result.labels)
+    draw_labelled(inside, entry.run.setup.data, _alike(entry.run))
     caption = say("{n:cluster|clusters}", n=result.count)
     noise = int((result.labels == NOISE).sum())
     spans = [(tile.look.word(caption), MUTED), *[(f" ×{noise}", MUTED)] * bool(noise)]

@@ -93,7 +93,7 @@ def take_in(search: Neighbours, counts: Ints, radius: float) -> Ints:
         if graph is None:
             near = search.around(search.points[place], radius)
         else:
-            near = np.append(place, graph.indices[graph.indptr[place] : graph.indptr[place + 1]])
+            near = np.append([place], graph.indices[graph.indptr[place] : graph.indptr[place + 1]])
         return near[taker[near] < 0]
 
     for place in np.argsort(-counts, kind="stable").tolist():
