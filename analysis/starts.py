@@ -94,7 +94,7 @@ def _tries(data: Table) -> int:
 
 def _from_rows(recipe: Recipe, usual: Run) -> tuple[list[tuple[Text, Recipe]], bool] | None:
     algorithm, data, result = usual.setup.algorithm, usual.setup.data, usual.result
-    parameter = next((each for each in algorithm.parameters if each.kind == "rows"), None)
+    parameter = algorithm.rows_parameter
     k = result.count if result.centres is None else len(result.centres.points)
     if parameter is None or k == 0:
         return None

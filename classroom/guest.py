@@ -121,7 +121,7 @@ def _no_files() -> Refusal:
 
 
 class Explorer(Clustep):
-    """It ends with the result "rejoin" or "leave"."""
+    """Once it has ended, `ending` is "rejoin" or "leave"."""
 
     def __init__(self, registry: Registry, look: Look, visit: Visit, name: str) -> None:
         super().__init__(GuestDesk(registry), look, lambda _: self._begin(visit))

@@ -43,6 +43,11 @@ class Algorithm:
             return metric.norm == 2
         return self.needs != "centre" or metric.centre is not None
 
+    @property
+    def rows_parameter(self) -> Parameter | None:
+        """The one through which it starts from named rows, if it can."""
+        return next((each for each in self.parameters if each.kind == "rows"), None)
+
     def parameter(self, name: str) -> Parameter | None:
         return next((each for each in self.parameters if each.name == name), None)
 

@@ -58,9 +58,8 @@ class Desk:
         self.compute(run)
         if isinstance(run.problem, Refusal):
             raise run.problem
-        project(
-            run.setup, run.before(0).space, None
-        )  # It is kept, so the first frame need not wait.
+        # The projection is kept, so the first frame need not wait for it.
+        project(run.setup, run.before(0).space, None)
         return run
 
     def finish(self, recipe: Recipe) -> Run:

@@ -6,12 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clustep.analysis.recipe import Recipe
-from clustep.core.parameters import Parameter
 from clustep.core.run import Run
-
-
-def start_parameter(run: Run) -> Parameter | None:
-    return next((each for each in run.setup.algorithm.parameters if each.kind == "rows"), None)
 
 
 def cluster_count(run: Run) -> int:
@@ -22,7 +17,7 @@ def cluster_count(run: Run) -> int:
 
 
 def from_rows(recipe: Recipe, run: Run, rows: Sequence[int]) -> Recipe:
-    parameter, names = start_parameter(run), run.setup.data.names
+    parameter, names = run.setup.algorithm.rows_parameter, run.setup.data.names
     assert parameter is not None
     return _unstarted(recipe, run).changed(**{parameter.name: [names[row] for row in rows]})
 
@@ -33,7 +28,7 @@ def at_random(recipe: Recipe, run: Run) -> Recipe:
     for parameter in run.setup.algorithm.parameters:
         if "random" in parameter.choices:
             return _unstarted(recipe, run).changed(**{parameter.name: "random"})
-    if start_parameter(run) is None:
+    if run.setup.algorithm.rows_parameter is None:
         return recipe
     rows = np.random.default_rng(recipe.seed).permutation(len(run.setup.data))
     return from_rows(recipe, run, rows[: cluster_count(run)].tolist())

@@ -11,7 +11,7 @@ from clustep.teaching.lesson import Lesson, Stop, bundled_lesson, bundled_lesson
 from clustep.tui.desk import Desk, Origin
 from clustep.tui.keys import key
 from clustep.tui.pages.comparison import paired
-from clustep.tui.pages.run import RunPage, open_run
+from clustep.tui.pages.run import RunPage
 from clustep.tui.pages.viewer import View
 from clustep.tui.playhead import Paired, Playhead
 from clustep.views.look import ACCENT, BOLD
@@ -43,9 +43,10 @@ def choose_lesson(app: "Clustep") -> None:
 
 def open_lesson(app: "Clustep", lesson: Lesson) -> None:
     def found(places: list[Place]) -> None:
-        stop = places[0].stop
+        stop, run = places[0].stop, places[0].head.whole
         if len(places) == 1 and not (stop.narration("en") or stop.questions or stop.versus):
-            open_run(app, stop.recipe, path=places[0].path)  # It is a saved run.
+            app.open(page := RunPage(app, stop.recipe, run))  # It is a saved run.
+            page.head.seek(places[0].path)
         else:
             app.open(LessonPage(app, lesson, places))
 

@@ -87,10 +87,10 @@ class RunPage(Viewer):
     def wake(self) -> None:
         if self.outdated:
             self.outdated, self.notice = False, None
-            failures = [Problem(text) for text in self.desk.failures()]
+            failures = self.desk.failures()
 
             def failed(problem: Problem) -> None:
-                self.tell((failures or [problem])[0].text, BAD)
+                self.tell(failures[0] if failures else problem.text, BAD)
 
             self.change(self.recipe, self.head.wanted_path, failed=failed)
             self.notice = self.notice or (say("Plugins reloaded."), GOOD)
@@ -168,9 +168,10 @@ class RunPage(Viewer):
             return self.step(1)
         if not self._takes_start():
             raise Refusal(say("This algorithm does not start from chosen points."))
-        self._starts = [
-            each for each in (*self._starts, row) if each != row or row not in self._starts
-        ]
+        if row in self._starts:
+            self._starts.remove(row)
+        else:
+            self._starts.append(row)
         wanted = variations.cluster_count(run)
         if len(self._starts) < wanted:
             return self.tell(
@@ -180,7 +181,7 @@ class RunPage(Viewer):
         return self.change(variations.from_rows(self.recipe, run, rows))
 
     def _takes_start(self) -> bool:
-        return variations.start_parameter(self.head.whole) is not None
+        return self.head.whole.setup.algorithm.rows_parameter is not None
 
     def clicked_row(self, row: int | None) -> None:
         if row is not None and row == self.view.selected and self._takes_start():
